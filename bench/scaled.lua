@@ -20,7 +20,7 @@ function jobs.reports(path)
     for position = 1, size do
       members[position] = { machine = assert(cl.load(path)), label = "host " .. position }
     end
-    return { members, (require("clinfo.rank.table").render(members, {})) }
+    return { members, (require("clinfo.choose.rank.table").render(members, {})) }
   end
   rankFleet(1)
   return rankFleet

@@ -18,7 +18,10 @@ static void note_progress(lua_State *L, lua_Debug *event) {
 static const char *run_function(void *context, size_t *size) {
     lua_State *L = context;
     lua_sethook(L, note_progress, LUA_MASKRET, 0);
-    lua_pushvalue(L, 1);
+    if (lua_isstring(L, 1))
+        luaL_loadbufferx(L, lua_tostring(L, 1), lua_rawlen(L, 1), "=a child's job", "t");
+    else
+        lua_pushvalue(L, 1);
     return lua_pcall(L, 0, 1, 0) == LUA_OK && lua_type(L, -1) == LUA_TSTRING ? lua_tolstring(L, -1, size)
                                                                              : NULL;
 }

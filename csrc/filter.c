@@ -59,7 +59,7 @@ static int read_number(const char **text) {
     return number;
 }
 
-/* Accepts exactly the texts that lua/clinfo/version.lua does. */
+/* Accepts exactly the texts that lua/clinfo/model/version.lua does. */
 static bool parse_version(const char *text, int *major, int *minor) {
     text += strspn(text, SPACE);
     if (!skip_word(&text, "OpenCL "))

@@ -295,7 +295,7 @@ static int core_bind(lua_State *L) {
     return 0;
 }
 
-/* note(handle, value) -> handle; objectOf gives the value back */
+/* note(handle, value) -> handle; notesOf gives the value back */
 static int core_note(lua_State *L) {
     check_userdata(L, 1);
     lua_settop(L, 2);
@@ -325,8 +325,8 @@ static int core_check(lua_State *L) {
     return 1;
 }
 
-/* objectOf(handle) -> what was bound to it or noted on it */
-static int core_object_of(lua_State *L) {
+/* notesOf(handle) -> what was bound to it or noted on it */
+static int core_notes_of(lua_State *L) {
     check_userdata(L, 1);
     lua_getiuservalue(L, 1, NOTES_SLOT);
     return 1;
@@ -391,7 +391,7 @@ void open_handle(lua_State *L) {
         {"note", core_note},
         {"specialize", core_specialize},
         {"check", core_check},
-        {"objectOf", core_object_of},
+        {"notesOf", core_notes_of},
         {"handleOf", core_handle_of},
         {"ownerOf", core_owner_of},
         {"typeOf", core_type_of},

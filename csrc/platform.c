@@ -79,34 +79,6 @@ static int core_platforms(lua_State *L) {
     return 2;
 }
 
-typedef struct head_start {
-    handle base;
-    os_thread *thread;
-} head_start;
-
-static void *start_drivers(void *unused) {
-    cl_uint count;
-    if (loader_start() == NULL)
-        list_ids(NULL, PLATFORMS, 0, NULL, &count);
-    return unused;
-}
-
-static void head_start_join(handle *base) {
-    if (((head_start *)base)->thread != NULL)
-        os_thread_join(((head_start *)base)->thread);
-}
-
-static const handle_type head_start_type = {
-    .name = "headStart", .size = sizeof(head_start), .close = head_start_join};
-
-/* startDrivers() -> headStart; they load on a thread of their own, and releasing it waits for them */
-static int core_start_drivers(lua_State *L) {
-    head_start *self = handle_new(L, &head_start_type, 0);
-    handle_open(&self->base, NULL, NULL, 0);
-    self->thread = os_thread_start(start_drivers, NULL);
-    return 1;
-}
-
 /* devices(platform) -> handles, error code? */
 static int core_devices(lua_State *L) {
     cl_platform_id platform = ((handle *)handle_check(L, 1, &platform_type))->id;
@@ -129,7 +101,6 @@ static int core_unload_compiler(lua_State *L) {
 void open_platform(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"platforms", core_platforms},
-        {"startDrivers", core_start_drivers},
         {"devices", core_devices},
         {"unloadCompiler", core_unload_compiler},
         {NULL, NULL},
@@ -137,5 +108,4 @@ void open_platform(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     handle_register(L, &platform_type, NULL, NULL);
     handle_register(L, &device_type, NULL, NULL);
-    handle_register(L, &head_start_type, NULL, NULL);
 }

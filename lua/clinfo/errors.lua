@@ -78,7 +78,7 @@ function errors.unknown(what, word, candidates)
   if type(word) ~= "string" then
     errors.raise("unknown %s: expected a name, got %s", what, core.describe(word))
   end
-  local printable = require("clinfo.text").printable
+  local printable = require("clinfo.base.text").printable
   local nearest = errors.nearest(word, candidates)
   local hint = nearest and ("; did you mean '%s'?"):format(printable(nearest)) or ""
   errors.raise("unknown %s '%s'%s", what, printable(word:sub(1, LONGEST_WORD)), hint)

@@ -9,7 +9,7 @@ cl._VERSION = "1.0.0"
 
 ---@return clinfo.Machine
 local function here()
-  return require("clinfo.live").machine()
+  return require("clinfo.model.live").machine()
 end
 
 -- Platforms and devices
@@ -26,7 +26,7 @@ end
 function cl.initialize(options)
   local errors = require "clinfo.errors"
   options = errors.checkOptions(options, { isolate = "boolean", timeout = "number" })
-  local leftOut = options.isolate and require("clinfo.isolate").initialize(options) or nil
+  local leftOut = options.isolate and require("clinfo.icd.isolate").initialize(options) or nil
   if not cl.isAvailable() and not (leftOut and leftOut[1]) then
     errors.raise("%s", here().reason)
   end
@@ -65,40 +65,40 @@ end
 
 ---Lets the drivers free their compilers.
 function cl.unloadCompiler()
-  require("clinfo.live").unloadCompiler()
+  require("clinfo.model.live").unloadCompiler()
 end
 
 ---One function for each OpenCL 1.1 call.
 ---@return clinfo.LowLevel
 function cl.getLowLevelCLInterface()
-  return require("clinfo.lowlevel").shared()
+  return require("clinfo.compat.lowlevel").shared()
 end
 
 ---One function for each OpenCL call, up to the device's version.
 ---@param device clinfo.Device
 ---@return clinfo.LowLevel
 function cl.getLowLevelCLInterfaceForDevice(device)
-  return require("clinfo.lowlevel").forDevice(device)
+  return require("clinfo.compat.lowlevel").forDevice(device)
 end
 
 ---LWJGL's version flags, extension flags and function addresses of a platform.
 ---@param platform clinfo.Platform
 ---@return clinfo.Capabilities
 function cl.createPlatformCapabilities(platform)
-  return require("clinfo.capabilities").forPlatform(platform)
+  return require("clinfo.compat.capabilities").forPlatform(platform)
 end
 
 ---LWJGL's version flags, extension flags and function addresses of a device.
 ---@param device clinfo.Device
 ---@return clinfo.Capabilities
 function cl.createDeviceCapabilities(device)
-  return require("clinfo.capabilities").forDevice(device)
+  return require("clinfo.compat.capabilities").forDevice(device)
 end
 
 ---LWJGL's function addresses of the loader itself; every flag is false.
 ---@return clinfo.Capabilities
 function cl.getICD()
-  return require("clinfo.capabilities").forLoader()
+  return require("clinfo.compat.capabilities").forLoader()
 end
 
 -- Choosing
@@ -125,7 +125,7 @@ end
 ---@return string
 function cl.report(options)
   local machine = type(options) == "table" and options.machine or here()
-  return require("clinfo.report").render(machine, options)
+  return require("clinfo.reports.write").render(machine, options)
 end
 
 ---What is wrong with this OpenCL installation, or with `options.machine`, and the cures.
@@ -138,7 +138,7 @@ end
 ---This machine as it is now, in the form that `cl.load` gives.
 ---@return clinfo.Machine
 function cl.snapshot()
-  return require("clinfo.snapshot").take()
+  return require("clinfo.reports.gather").take()
 end
 
 ---Reads a saved report.
@@ -146,7 +146,7 @@ end
 ---@return clinfo.Machine?
 ---@return string? reason
 function cl.load(path)
-  return require("clinfo.saved").load(path)
+  return require("clinfo.reports.read").load(path)
 end
 
 ---Reads the text of a report.
@@ -154,7 +154,7 @@ end
 ---@return clinfo.Machine?
 ---@return string? reason
 function cl.parse(text)
-  return require("clinfo.saved").parse(text)
+  return require("clinfo.reports.read").parse(text)
 end
 
 ---What changed from one machine to the other.
@@ -162,7 +162,7 @@ end
 ---@param new clinfo.Machine
 ---@return table[] changes
 function cl.diff(old, new)
-  return require("clinfo.diff").compare(old, new)
+  return require("clinfo.reports.diff").compare(old, new)
 end
 
 -- Running kernels
@@ -239,7 +239,7 @@ end
 ---@param unit? clinfo.TimeUnit "ms" by default
 ---@return clinfo.CPUTimer
 function cl.CPUTimer(initial, unit)
-  return require("clinfo.profiling.cpu_timer").new(initial, unit)
+  return require("clinfo.measure.profiling.cpu_timer").new(initial, unit)
 end
 
 ---Times one command on the device.
@@ -247,7 +247,7 @@ end
 ---@param unit? clinfo.TimeUnit "ms" by default
 ---@return clinfo.GPUTimer
 function cl.GPUTimer(device, unit)
-  return require("clinfo.profiling.gpu_timer").new(device, unit)
+  return require("clinfo.measure.profiling.gpu_timer").new(device, unit)
 end
 
 ---A list of times, with their statistics and a report.
@@ -256,7 +256,7 @@ end
 ---@param count? integer it starts with so many samples of 0
 ---@return clinfo.ProfilingInfo
 function cl.ProfilingInfo(label, unit, count)
-  return require("clinfo.profiling.statistics").new(label, unit, count)
+  return require("clinfo.measure.profiling.statistics").new(label, unit, count)
 end
 
 ---Writes a timeline of the events for Perfetto and chrome://tracing.
@@ -265,7 +265,7 @@ end
 ---@return true?
 ---@return string? reason
 function cl.trace(path, events)
-  return require("clinfo.profiling.trace").write(path, events)
+  return require("clinfo.measure.profiling.trace").write(path, events)
 end
 
 -- Utilities
@@ -276,7 +276,7 @@ end
 ---@return clinfo.CLEnv?
 ---@return string? reason
 function cl.CLEnv(files, options)
-  return require("clinfo.utilities.environment").new(files, options)
+  return require("clinfo.compat.clutils.environment").new(files, options)
 end
 
 ---A record of indices into a CLEnv; each is 1 by default.
@@ -287,7 +287,7 @@ end
 ---@param pgIdx? integer program
 ---@return clinfo.CLEnvInfo
 function cl.CLEnvInfo(pIdx, dIdx, ctxIdx, qIdx, pgIdx)
-  return require("clinfo.utilities.environment_info").new(pIdx, dIdx, ctxIdx, qIdx, pgIdx)
+  return require("clinfo.compat.clutils.environment_info").new(pIdx, dIdx, ctxIdx, qIdx, pgIdx)
 end
 
 ---@param code integer
@@ -300,7 +300,7 @@ end
 ---@param device clinfo.Device
 ---@return boolean
 function cl.checkCLGLInterop(device)
-  return require("clinfo.utilities.gl").checkInterop(device)
+  return require("clinfo.compat.clutils.gl").checkInterop(device)
 end
 
 ---The contents of each file, or nil and why one cannot be read.
@@ -308,7 +308,7 @@ end
 ---@return string[]?
 ---@return string? reason
 function cl.readSource(paths)
-  return require("clinfo.utilities.source").readSource(paths)
+  return require("clinfo.base.source").readSource(paths)
 end
 
 ---The fields between delimiters. Empty ones stay, except a final one.
@@ -316,17 +316,17 @@ end
 ---@param delimiter string
 ---@return string[]
 function cl.split(text, delimiter)
-  return require("clinfo.utilities.source").split(text, delimiter)
+  return require("clinfo.base.source").split(text, delimiter)
 end
 
 ---@param source string
 ---@return string source
 ---@return integer length
 function cl.makeKernelPair(source)
-  return require("clinfo.utilities.source").makeKernelPair(source)
+  return require("clinfo.base.source").makeKernelPair(source)
 end
 
-local lazyFields = { filters = "clinfo.filters", CLVersion = "clinfo.version" }
+local lazyFields = { filters = "clinfo.choose.filters", CLVersion = "clinfo.model.version" }
 
 return setmetatable(cl, {
   __index = function(_, name)

@@ -1,10 +1,10 @@
 -- The LuaLS definitions of every property's field and getter, and of the capabilities.
 
-local extensions = require "clinfo.capabilities.extensions"
-local functions = require "clinfo.capabilities.functions"
-local joclGetters = require "clinfo.device_getters"
-local properties = require "clinfo.properties"
-local sortedKeys = require "clinfo.sorted_keys"
+local extensions = require "clinfo.model.extension_names"
+local functions = require "clinfo.compat.capabilities.functions"
+local joclGetters = require "clinfo.model.device_getters"
+local properties = require "clinfo.model.properties"
+local sortedKeys = require "clinfo.base.sorted_keys"
 
 local HEADER = "---@meta\n-- Written by scripts/generate. Do not edit.\n\n"
 

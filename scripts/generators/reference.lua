@@ -1,6 +1,6 @@
 -- The manual's page of properties.
 
-local properties = require "clinfo.properties"
+local properties = require "clinfo.model.properties"
 
 local INTRODUCTION = [[
 # Properties

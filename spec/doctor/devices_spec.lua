@@ -2,7 +2,7 @@ local cl = require "clinfo"
 local doctor = require "spec.support.doctor"
 local drivers = require "spec.support.drivers"
 local fake = require "spec.support.fake"
-local machine = require "clinfo.machine"
+local machine = require "clinfo.model.machine"
 local run = require "spec.support.run"
 local shared = require "spec.support.shared"
 

@@ -1,7 +1,7 @@
 -- Steps for the random test alone, taken as in scenario.lua: they only rearrange what the scenario does in C, and some
 -- take hundreds of calls or write a file.
 local cl = require "clinfo"
-local queries = require "clinfo.lowlevel.queries"
+local queries = require "clinfo.compat.lowlevel.queries"
 local tablex = require "pl.tablex"
 
 local function utilities(call, context, queue, kernel)

@@ -2,7 +2,7 @@
 local fake = require "spec.support.fake"
 local machines = require "spec.support.fake_machines"
 local programs = require "spec.proof.programs"
-local properties = require "clinfo.properties"
+local properties = require "clinfo.model.properties"
 local run = require "spec.support.run"
 
 local function clinfo(arguments, ...)

@@ -1,5 +1,5 @@
 -- Small descriptions of devices and platforms, for the specs of filters and ranking.
-local machine = require "clinfo.machine"
+local machine = require "clinfo.model.machine"
 
 local cards = {}
 

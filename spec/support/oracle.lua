@@ -2,10 +2,10 @@
 local assert = require "luassert"
 local command = require "spec.support.command"
 local json = require "dkjson"
-local layout = require "clinfo.report.layout"
-local properties = require "clinfo.properties"
+local layout = require "clinfo.reports.format.layout"
+local properties = require "clinfo.model.properties"
 local run = require "spec.support.run"
-local words = require "clinfo.report.words"
+local words = require "clinfo.reports.format.words"
 
 local oracle = {}
 

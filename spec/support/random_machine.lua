@@ -1,6 +1,6 @@
 -- Invents descriptions with a random answer to every query, from `math.random`'s current seed.
-local layout = require "clinfo.report.layout"
-local properties = require "clinfo.properties"
+local layout = require "clinfo.reports.format.layout"
+local properties = require "clinfo.model.properties"
 
 local random = math.random
 

@@ -1,6 +1,6 @@
 -- What the specs of saved reports share: sample reports in every form, and machines as plain data to compare.
 local cl = require "clinfo"
-local machine = require "clinfo.machine"
+local machine = require "clinfo.model.machine"
 local machines = require "spec.support.fake_machines"
 
 local saved = {}

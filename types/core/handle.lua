@@ -8,7 +8,7 @@
 ---@field note fun(handle: any, notes: any): any gives the handle back
 ---@field specialize fun(handle: any, metatable: table): any gives the handle back
 ---@field check fun(value: any, typeName: string): any the notes of an open object of that type
----@field objectOf fun(handle: any): any
+---@field notesOf fun(handle: any): any
 ---@field handleOf fun(object: any): clinfo.Handle?
 ---@field ownerOf fun(handle: any): any
 ---@field typeOf fun(value: any): string?

@@ -17,7 +17,7 @@ end
 
 ---@param word string
 local function refuse(word)
-  local shown, name = require("clinfo.text").printable(word), word:match "^(%-%-[%l-]+)="
+  local shown, name = require("clinfo.base.text").printable(word), word:match "^(%-%-[%l-]+)="
   if bySpelling[name] then
     errors.raise("unknown option '%s'; a value follows %s after a space", shown, name)
   elseif word:find "^%-%-." then
@@ -93,7 +93,7 @@ function arguments.parse(argv)
   settings.action = actionOf(given)
   if settings.timeout then
     settings.timeout = tonumber(settings.timeout) or errors.raise "--timeout needs a number of seconds"
-    require("clinfo.isolate").checkTimeout(settings.timeout)
+    require("clinfo.icd.isolate").checkTimeout(settings.timeout)
   end
   return settings
 end

@@ -4,8 +4,8 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local machines = require "clinfo.cli.machines"
 local results = require "clinfo.cli.results"
-local selector = require "clinfo.selector"
-local text = require "clinfo.text"
+local selector = require "clinfo.choose.selector"
+local text = require "clinfo.base.text"
 
 ---@param settings clinfo.Settings
 ---@return clinfo.RankOptions
@@ -22,7 +22,7 @@ end
 ---@return (fun(members: clinfo.FleetMember[]): clinfo.CommandResult)?
 local function weighAll(filter, options)
   return filter.hasAddress and function(members)
-    require("clinfo.rank.fleet").survey(members, options)
+    require("clinfo.choose.rank.fleet").survey(members, options)
     return {}
   end or nil
 end
@@ -30,7 +30,7 @@ end
 ---@param addresses string[]?
 ---@return fun(members: clinfo.FleetMember[]): clinfo.CommandResult
 local function measure(addresses)
-  local request = require("clinfo.report.request").new { devices = addresses }
+  local request = require("clinfo.reports.format.request").new { devices = addresses }
   return function(members)
     local platforms, devices = members[1].machine.platforms, {}
     request:checkDevices(platforms)
@@ -42,7 +42,7 @@ local function measure(addresses)
     if #devices == 0 then
       return { warnings = { "there is no device to measure; lua-clinfo --doctor says why" } }
     end
-    return { output = require("clinfo.benchmark").render(devices) }
+    return { output = require("clinfo.measure.benchmark").render(devices) }
   end
 end
 
@@ -54,7 +54,7 @@ function actions.select(settings)
   local filter, options = selector.compile(settings.select), rankOptions(settings)
   filter = selector.compile(filter, not settings.from and selector.environment() or nil)
   return machines.with(settings, function(members)
-    local device, said = require("clinfo.rank.fleet").select(members, filter, options)
+    local device, said = require("clinfo.choose.rank.fleet").select(members, filter, options)
     if not device then
       return { warnings = { said }, status = results.NO }
     end
@@ -68,7 +68,7 @@ function actions.rank(settings)
   local filter, options = selector.compile(settings.rank), rankOptions(settings)
   local color = core.isTerminal(io.stdout) and (os.getenv "NO_COLOR" or "") == "" and os.getenv "TERM" ~= "dumb"
   return machines.with(settings, function(members)
-    local output, hasMatch = require("clinfo.rank.table").render(members, { color = color }, filter, options)
+    local output, hasMatch = require("clinfo.choose.rank.table").render(members, { color = color }, filter, options)
     return { output = output, status = not hasMatch and results.NO or nil }
   end, weighAll(filter, options))
 end

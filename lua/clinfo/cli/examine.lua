@@ -22,7 +22,7 @@ end
 ---@return clinfo.CommandResult
 function actions.diff(settings)
   local old, new = table.unpack(machines.load(settings.diff))
-  local changes = require("clinfo.diff").compare(old.machine, new.machine)
+  local changes = require("clinfo.reports.diff").compare(old.machine, new.machine)
   return { output = tostring(changes) .. "\n", status = changes[1] and results.NO }
 end
 

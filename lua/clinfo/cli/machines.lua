@@ -12,7 +12,7 @@ local machines = {}
 ---@param paths string[] "-" is standard input
 ---@return clinfo.FleetMember[]
 function machines.load(paths)
-  local saved, members, hasReadInput = require "clinfo.saved", {}, false
+  local saved, members, hasReadInput = require "clinfo.reports.read", {}, false
   for position, path in ipairs(paths) do
     local machine, message
     if path ~= "-" then
@@ -23,7 +23,7 @@ function machines.load(paths)
       path, hasReadInput = "standard input", true
       machine, message = saved.read(io.stdin, path)
     end
-    local label = paths[2] and require("clinfo.text").printable(path)
+    local label = paths[2] and require("clinfo.base.text").printable(path)
     members[position] = { machine = machine or errors.raise("%s", message), label = label }
   end
   return members
@@ -43,7 +43,7 @@ local function afterListing(work)
   return function()
     local core = require "clinfo.core"
     core.markStep(LISTING)
-    require("clinfo.snapshot.names").describe()
+    require("clinfo.reports.gather.names").describe()
     core.markStep ""
     return results.of(work)
   end
@@ -71,7 +71,7 @@ function machines.isolated(settings, work, everywhere)
     return results.of(work)
   end
   local options = { timeout = settings.timeout, search = everywhere and afterListing(everywhere) }
-  local result, leftOut, noisy = require("clinfo.isolate").run(job, options)
+  local result, leftOut, noisy = require("clinfo.icd.isolate").run(job, options)
   if everywhere and hasMovedAddresses(leftOut) then
     result = { warnings = { MOVED }, status = results.TROUBLE }
   end
@@ -96,7 +96,7 @@ function machines.with(settings, work, everywhere)
   end
   local function here(task)
     return function()
-      return task { { machine = require("clinfo.live").machine() } }
+      return task { { machine = require("clinfo.model.live").machine() } }
     end
   end
   return machines.isolated(settings, here(work), everywhere and here(everywhere))

@@ -2,10 +2,10 @@
 
 local errors = require "clinfo.errors"
 local machines = require "clinfo.cli.machines"
-local names = require "clinfo.snapshot.names"
-local report = require "clinfo.report"
-local requests = require "clinfo.report.request"
-local text = require "clinfo.text"
+local names = require "clinfo.reports.gather.names"
+local report = require "clinfo.reports.write"
+local requests = require "clinfo.reports.format.request"
+local text = require "clinfo.base.text"
 
 local NO_DEVICES = "platform %d could not list its devices: %s; check the permissions on its device nodes, "
   .. "or run lua-clinfo --doctor"
@@ -38,7 +38,7 @@ local function savedReports(paths, request)
   end
   local reports = {}
   for position, member in ipairs(machines.load(paths)) do
-    local description = require("clinfo.snapshot").describe(member.machine, request)
+    local description = require("clinfo.reports.gather").describe(member.machine, request)
     reports[position] = machines.heading(member) .. report.write(description, request)
   end
   return table.concat(reports, "\n")
@@ -59,17 +59,10 @@ local function requestFor(settings, devices)
   }
 end
 
----Compiling the modules is a tenth of a report's time on PoCL, so that is done while the drivers load.
 ---@param request clinfo.ReportRequest
 ---@return clinfo.Description
 local function describeHere(request)
-  do
-    local _ <close> = require("clinfo.core").startDrivers()
-    require "clinfo.live"
-    require "clinfo.snapshot"
-    report.prepare(request)
-  end
-  return require("clinfo.snapshot").describe(require("clinfo.live").machine(), request)
+  return require("clinfo.reports.gather").describe(require("clinfo.model.live").machine(), request)
 end
 
 ---@param request clinfo.ReportRequest

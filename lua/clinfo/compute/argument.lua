@@ -1,6 +1,6 @@
 -- Kernel arguments that carry their own type: local memory and scalars.
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 
 ---@class clinfo.TypedArgument: clinfo.Resource
@@ -30,9 +30,9 @@ function argument.localBytes(bytes)
 end
 
 for typeName, title in pairs { scalar = "scalar ", localMemory = "local memory of " } do
-  class.define(typeName, {
+  resource.define(typeName, {
     describe = function(self)
-      return title .. core.objectOf(self)
+      return title .. core.notesOf(self)
     end,
   })
 end

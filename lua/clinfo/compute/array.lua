@@ -1,6 +1,6 @@
 -- Typed arrays: host memory of one OpenCL C type.
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 
@@ -168,10 +168,10 @@ local function show(value, integerFormat)
   return "{" .. table.concat(components, ", ") .. "}"
 end
 
-local metatable = class.define("array", {
+local metatable = resource.define("array", {
   methods = { Array },
   fields = {
-    type = class.noted("array", "name"),
+    type = resource.noted("array", "name"),
   },
   describe = function(self)
     local shown = {}

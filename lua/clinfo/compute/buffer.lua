@@ -1,7 +1,7 @@
 -- Buffers, sub-buffers and page-locked arrays.
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
@@ -132,13 +132,13 @@ function Buffer:createSubBuffer(offset, count, ...)
   local start, flags = (notes.start or 0) + offset * size, access | notes.flags & ~memory.ACCESS
   local part = core.note(core.viewBuffer(self, notes.element.name, access, start, count * size),
     { context = notes.context, element = notes.element, count = count, flags = flags, parent = self, start = start })
-  core.objectOf(part).sliceOfParent = function()
+  core.notesOf(part).sliceOfParent = function()
     local host = self:getBuffer()
     local step = array.element(host).size
     local fits = offset * size % step == 0 and count * size % step == 0 and (offset + count) * size <= #host * step
     return fits and host:slice(offset * size // step, count * size // step) or nil
   end
-  return class.adopt(self, part)
+  return resource.adopt(self, part)
 end
 
 ---The same memory as another type, for a kernel that means to reinterpret it.
@@ -165,7 +165,7 @@ end
 ---@return clinfo.Buffer[]
 function Buffer:getSubBuffers()
   core.check(self, "buffer")
-  return class.childrenOf(self, { buffer = true })
+  return resource.childrenOf(self, { buffer = true })
 end
 
 ---@return boolean
@@ -182,7 +182,7 @@ end
 ---@return integer
 function Buffer:getCLOffset()
   local notes = core.check(self, "buffer")
-  return notes.parent and notes.start - (core.objectOf(notes.parent).start or 0) or 0
+  return notes.parent and notes.start - (core.notesOf(notes.parent).start or 0) or 0
 end
 
 ---A sub-buffer's distance from the start of its parent, in elements.
@@ -191,12 +191,12 @@ function Buffer:getOffset()
   return Buffer.getCLOffset(self) // self:getElementSize()
 end
 
-class.define("buffer", {
+resource.define("buffer", {
   methods = { memory.methods, Buffer },
   fields = memory.fields,
   length = memory.methods.getCLCapacity,
   describe = function(self)
-    local size = require("clinfo.units").formatSize(self:getCLSize())
+    local size = require("clinfo.base.units").formatSize(self:getCLSize())
     return ("%sbuffer of %d %s (%s)"):format(self:isSubBuffer() and "sub-" or "", #self, self.type, size)
   end,
 })

@@ -99,7 +99,7 @@ end
 ---@param feature string
 function check.version(context, version, feature)
   if not check.hasVersion(context, version) then
-    errors.raise("%s needs OpenCL %s, but this context has %s", feature, version, core.objectOf(context).version)
+    errors.raise("%s needs OpenCL %s, but this context has %s", feature, version, core.notesOf(context).version)
   end
 end
 
@@ -107,7 +107,7 @@ end
 ---@param device any
 ---@return clinfo.Device
 function check.device(device)
-  if require("clinfo.object").kind(device) == "device" and not core.handleOf(device) then
+  if require("clinfo.model.object").kind(device) == "device" and not core.handleOf(device) then
     errors.raise "a device from a saved report cannot run anything"
   end
   core.check(device, "device")

@@ -1,11 +1,11 @@
 -- Contexts: made on devices or by choosing one, and the maker of every other compute object.
 local buffer = require "clinfo.compute.buffer"
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
-local object = require "clinfo.object"
+local object = require "clinfo.model.object"
 local queue = require "clinfo.compute.queue"
 local quirksOf = require "clinfo.compute.quirks"
 local sources = require "clinfo.compute.sources"
@@ -72,7 +72,7 @@ function context.onDevices(devices, origin)
   end
   core.note(self, notes)
   for _, device in ipairs(devices) do
-    class.adopt(device, self)
+    resource.adopt(device, self)
   end
   return self
 end
@@ -81,7 +81,7 @@ end
 ---@return clinfo.Context?
 ---@return string? reason
 local function onBestDevice(...)
-  local candidates, reason = require("clinfo.rank").candidates(require("clinfo.live").machine(), ...)
+  local candidates, reason = require("clinfo.choose.rank").candidates(require("clinfo.model.live").machine(), ...)
   if not candidates then
     return nil, reason
   end
@@ -104,7 +104,7 @@ end
 ---@return boolean
 local function isList(value)
   return type(value) == "table"
-    and (rawget(value, 1) ~= nil or next(value) == nil and not require("clinfo.selector.filter").is(value))
+    and (rawget(value, 1) ~= nil or next(value) == nil and not require("clinfo.choose.selector.filter").is(value))
 end
 
 ---@param platform clinfo.Platform
@@ -118,7 +118,7 @@ local function onPlatform(platform, ...)
   elseif ... == nil then
     return nil, ("%s has no device"):format(platform)
   end
-  return nil, ("%s has no device that passes %s"):format(platform, require("clinfo.selector").compile(...))
+  return nil, ("%s has no device that passes %s"):format(platform, require("clinfo.choose.selector").compile(...))
 end
 
 ---@param ... any devices, a list of them, a platform, or filters
@@ -145,7 +145,7 @@ end
 ---@param ... table|string
 ---@return clinfo.Queue
 function context.queueFor(device, ...)
-  local contexts = class.childrenOf(check.device(device), { context = true })
+  local contexts = resource.childrenOf(check.device(device), { context = true })
   if not contexts[1] then
     errors.raise("%s is in no context: call cl.createContext(device) first", device)
   end
@@ -167,7 +167,7 @@ end
 ---@return clinfo.Device?
 ---@return string? reason
 function Context:getMaxFlopsDevice(...)
-  return require("clinfo.listing").maxFlopsDevice(Context.getDevices(self), ...)
+  return require("clinfo.model.lists").maxFlopsDevice(Context.getDevices(self), ...)
 end
 
 ---Profiling is on unless turned off.
@@ -286,7 +286,7 @@ end
 ---@return any[]
 local function made(self, typeNames)
   core.check(self, "context")
-  return class.childrenOf(self, typeNames)
+  return resource.childrenOf(self, typeNames)
 end
 
 ---@return clinfo.Program[]
@@ -304,7 +304,7 @@ function Context:getSamplers()
   return made(self, { sampler = true })
 end
 
-class.define("context", {
+resource.define("context", {
   methods = { Context },
   fields = {
     ID = core.address,

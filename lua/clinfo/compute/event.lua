@@ -1,6 +1,6 @@
 -- Events: their status, their times on the device, and user events.
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 
@@ -88,7 +88,7 @@ local function believableSpan(self)
     return nil, "a user event has no times"
   end
   self:wait()
-  if not core.objectOf(queue).profiling then
+  if not core.notesOf(queue).profiling then
     return nil, "the queue was made without profiling"
   end
   local start, startReason = stamp(self, "START")
@@ -208,7 +208,7 @@ local function nameOf(self)
   return core.check(self, "event") or self:getType()
 end
 
-class.define("event", {
+resource.define("event", {
   methods = { Event },
   fields = { ID = core.address, name = nameOf, queue = queueOf },
   describe = function(self)

@@ -1,7 +1,7 @@
 -- Images of two and three dimensions, and samplers.
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local format = require "clinfo.compute.format"
@@ -179,7 +179,7 @@ function Image:getSlicePitch()
   return (core.info(self, CL_IMAGE_SLICE_PITCH, "size"))
 end
 
-class.define("image", {
+resource.define("image", {
   methods = { memory.methods, Image },
   fields = memory.fields,
   length = memory.methods.getCLCapacity,
@@ -203,7 +203,7 @@ function image.createSampler(context, addressing, filtering, normalized)
   end
   local made = core.createSampler(context, normalized, wrapping, check.oneOf(filtering, FILTERING, "filtering mode"))
   core.note(made, { addressing = addressing, filtering = filtering, normalized = normalized })
-  return class.adopt(context, made --[[@as clinfo.Sampler]])
+  return resource.adopt(context, made --[[@as clinfo.Sampler]])
 end
 
 ---@return string
@@ -221,7 +221,7 @@ function Sampler:hasNormalizedCoords()
   return core.check(self, "sampler").normalized
 end
 
-class.define("sampler", {
+resource.define("sampler", {
   methods = { Sampler },
   fields = { ID = core.address },
   describe = function(self)

@@ -1,6 +1,6 @@
 -- Kernels: JOCL's argument cursor and the work-group queries. The core checks and sets the arguments.
 local argument = require "clinfo.compute.argument"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 
@@ -23,7 +23,7 @@ local setArg = core.classes.kernel.methods.setArg
 ---@return clinfo.Kernel
 function kernel.wrap(made, program, name)
   name = name or core.info(made, CL_KERNEL_FUNCTION_NAME, "string") or "?"
-  local count = core.describeKernel(made, name, core.objectOf(program).builtFor)
+  local count = core.describeKernel(made, name, core.notesOf(program).builtFor)
   local notes = { name = name, numArgs = count, program = program, cursor = 1 }
   -- The places of the arguments are filled, so that Lua keeps them in an array, where a launch reaches them faster.
   for position = 1, count + 1 do
@@ -95,7 +95,7 @@ end
 ---@param layout string for string.unpack
 ---@return integer ...
 local function ask(self, device, code, layout)
-  local devices = core.objectOf(core.check(self, "kernel").program).builtFor
+  local devices = core.notesOf(core.check(self, "kernel").program).builtFor
   if device == nil and devices[2] then
     errors.raise("kernel '%s' is on %d devices: say which one", self.name, #devices)
   end
@@ -142,13 +142,13 @@ function Kernel:getContext()
   return core.check(self, "kernel").program.context
 end
 
-class.define("kernel", {
+resource.define("kernel", {
   methods = { Kernel },
   fields = {
     ID = core.address,
-    name = class.noted("kernel", "name"),
-    numArgs = class.noted("kernel", "numArgs"),
-    program = class.noted("kernel", "program"),
+    name = resource.noted("kernel", "name"),
+    numArgs = resource.noted("kernel", "numArgs"),
+    program = resource.noted("kernel", "program"),
   },
   describe = function(self)
     local parameters = {}

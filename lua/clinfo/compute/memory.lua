@@ -1,7 +1,7 @@
 -- What buffers and images share: flags, allocation, and the host side that JOCL's put calls move.
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 
@@ -88,7 +88,7 @@ function memory.allocate(context, allocate)
   if not ok then
     error(result, 0)
   end
-  return class.adopt(context, result)
+  return resource.adopt(context, result)
 end
 
 ---Creates the storage with the host's data, which is kept as the host side if the script or the driver has it.
@@ -103,7 +103,7 @@ function memory.createFrom(notes, data, create)
   elseif isUsed then
     notes.host = array.new(notes.element.name, data)
   end
-  local alignment = math.min(core.objectOf(notes.context).alignment, WIDEST_ELEMENT)
+  local alignment = math.min(core.notesOf(notes.context).alignment, WIDEST_ELEMENT)
   if isUsed and core.address(notes.host) % alignment ~= 0 then
     errors.raise("with USE_BUFFER the array must start at a multiple of %d bytes, which this slice does not", alignment)
   end

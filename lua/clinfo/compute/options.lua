@@ -1,7 +1,7 @@
 -- Build options and defines.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
-local printable = require("clinfo.text").printable
+local printable = require("clinfo.base.text").printable
 
 local options = {}
 

@@ -1,11 +1,11 @@
 -- Programs: building them, and their logs, kernels and binaries.
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local kernel = require "clinfo.compute.kernel"
 local options = require "clinfo.compute.options"
-local printable = require("clinfo.text").printable
+local printable = require("clinfo.base.text").printable
 
 ---@class clinfo.Program: clinfo.OpenCLObject
 ---@field context clinfo.Context
@@ -89,7 +89,7 @@ end
 ---Forgets the earlier build.
 ---@param self clinfo.Program
 local function renew(self)
-  local notes = core.objectOf(self)
+  local notes = core.notesOf(self)
   if not notes.source then
     -- PoCL aborts on it, and other options would change nothing.
     errors.raise "a program from a binary or SPIR-V is built only once: create another"
@@ -110,7 +110,7 @@ end
 function Program:build(...)
   local notes, request = core.check(self, "program"), options.read(...)
   local devices = request.devices[1] and check.among(notes.devices, request.devices) or notes.devices
-  local words = options.join(request, core.objectOf(notes.context).quirks)
+  local words = options.join(request, core.notesOf(notes.context).quirks)
   if notes.source then
     checkCompiles(notes.context, devices, notes.source)
   end
@@ -137,7 +137,7 @@ end
 ---@param self clinfo.Program
 local function checkBuilt(self)
   if not Program.isExecutable(self) then
-    local hasFailed = select(2, next(core.objectOf(self).statuses)) == "BUILD_ERROR"
+    local hasFailed = select(2, next(core.notesOf(self).statuses)) == "BUILD_ERROR"
     errors.raise("the program is not built: %s", hasFailed and "it failed; see getBuildLog()" or "call build() first")
   end
 end
@@ -199,14 +199,14 @@ function Program:getBinaries()
   for position, binary in ipairs(core.programBinaries(self, sizes)) do
     byAddress[addresses[position] or 0] = binary ~= "" and binary or nil
   end
-  for _, device in ipairs(core.objectOf(self).builtFor) do
+  for _, device in ipairs(core.notesOf(self).builtFor) do
     -- PoCL lists a sub-device as its parent.
     binaries[device] = byAddress[device.ID] or device.parentDevice and byAddress[device.parentDevice.ID]
   end
   return binaries
 end
 
-class.define("program", {
+resource.define("program", {
   methods = { Program },
   fields = { ID = core.address, context = Program.getContext },
   describe = function(self)

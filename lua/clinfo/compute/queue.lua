@@ -1,7 +1,7 @@
 -- Command queues, and the short ways to read and write.
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
@@ -33,7 +33,7 @@ local MODES = { OUT_OF_ORDER_MODE = "outOfOrder", PROFILING_MODE = "profiling" }
 ---@return clinfo.Queue
 function queue.open(context, device, properties, id)
   local made = core.createQueue(context, device, id or properties, quirksOf(check.device(device)).cannotDefer)
-  return core.note(class.withDirectMethods(made), {
+  return core.note(resource.withDirectMethods(made), {
     context = context,
     device = device,
     profiling = properties & PROFILING ~= 0,
@@ -186,7 +186,7 @@ end
 ---@return clinfo.ProfilingInfo?
 ---@return string? reason
 function Queue:profile(kernel, globalSize, localSize, ...)
-  return require("clinfo.profiling.profile").profile(self, kernel, globalSize, localSize, ...)
+  return require("clinfo.measure.profiling.profile").profile(self, kernel, globalSize, localSize, ...)
 end
 
 ---Runs the kernel many times with each legal local size, and gives the fastest.
@@ -196,10 +196,10 @@ end
 ---@return clinfo.Size?
 ---@return clinfo.Sweep|string sweepOrReason
 function Queue:tune(kernel, globalSize, ...)
-  return require("clinfo.profiling.tune").tune(self, kernel, globalSize, ...)
+  return require("clinfo.measure.profiling.tune").tune(self, kernel, globalSize, ...)
 end
 
-class.define("queue", {
+resource.define("queue", {
   methods = { Queue, require "clinfo.compute.put", (require "clinfo.compute.commands") },
   fields = { ID = core.address, context = Queue.getContext, device = Queue.getDevice },
   describe = function(self)

@@ -1,6 +1,6 @@
 -- Making programs: from source, files, binaries or SPIR-V.
 local check = require "clinfo.compute.check"
-local class = require "clinfo.compute.class"
+local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 
@@ -18,7 +18,7 @@ local SPIRV_MAGIC, SPIRV_HEADER_BYTES = 0x07230203, 20
 local function wrap(made, context, devices, source)
   -- The outcome of the last build is noted here, since PoCL claims success for devices that it left out.
   local notes = { context = context, devices = devices, source = source, builtFor = {}, statuses = {} }
-  return class.adopt(context, core.note(made, notes))
+  return resource.adopt(context, core.note(made, notes))
 end
 
 ---@param context clinfo.Context
@@ -79,7 +79,7 @@ end
 ---@return string? reason
 function sources.fromFiles(context, ...)
   core.check(context, "context")
-  local texts, reason = require("clinfo.utilities.source").readSource(type((...)) == "table" and ... or { ... })
+  local texts, reason = require("clinfo.base.source").readSource(type((...)) == "table" and ... or { ... })
   if not texts then
     return nil, reason
   end

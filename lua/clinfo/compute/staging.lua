@@ -22,8 +22,8 @@ end
 ---@return boolean
 function staging.suits(queue, host, bytes)
   return bytes >= LEAST_BYTES
-    and bytes % core.objectOf(host).size == 0
-    and core.objectOf(queue.context).quirks.stagesOnOneThread == true
+    and bytes % core.notesOf(host).size == 0
+    and core.notesOf(queue.context).quirks.stagesOnOneThread == true
     and not (queue.device.hostUnifiedMemory or queue:isOutOfOrderModeEnabled() or isMapped(host))
     and core.copyThreads() >= LEAST_THREADS
 end
@@ -36,7 +36,7 @@ end
 ---@param offset integer in bytes
 ---@param bytes integer
 function staging.move(queue, isWrite, buffer, host, offset, bytes)
-  local notes, size = core.objectOf(queue.context), core.objectOf(host).size
+  local notes, size = core.notesOf(queue.context), core.notesOf(host).size
   -- Put back only at the end: after an error, a command may still be using them.
   local stages = notes.stages
     or { [0] = queue.context:createArray("uchar", PIECE_BYTES), queue.context:createArray("uchar", PIECE_BYTES) }

@@ -1,6 +1,6 @@
 -- Shell commands for the doctor's cures. Whatever bytes a path holds, it stays one word and is safe to print.
 local core = require "clinfo.core"
-local printable = require("clinfo.text").printable
+local printable = require("clinfo.base.text").printable
 
 local cures = {}
 

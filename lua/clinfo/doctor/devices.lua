@@ -1,9 +1,9 @@
 -- The doctor's findings about the platforms and devices of a machine, live or saved.
 local cures = require "clinfo.doctor.cures"
-local drivers = require "clinfo.hardware.drivers"
+local drivers = require "clinfo.choose.hardware.drivers"
 local errors = require "clinfo.errors"
 local finding = require "clinfo.doctor.finding"
-local hardware = require "clinfo.hardware"
+local hardware = require "clinfo.choose.hardware"
 local hints = require "clinfo.doctor.hints"
 local values = require "clinfo.doctor.values"
 

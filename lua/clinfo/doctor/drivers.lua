@@ -3,8 +3,8 @@ local core = require "clinfo.core"
 local cures = require "clinfo.doctor.cures"
 local finding = require "clinfo.doctor.finding"
 local hints = require "clinfo.doctor.hints"
-local loader = require "clinfo.loader"
-local vendors = require "clinfo.vendors"
+local loader = require "clinfo.icd.loader"
+local registrations = require "clinfo.icd.registrations"
 
 local drivers = {}
 
@@ -14,7 +14,7 @@ local REINSTALL = "Reinstall that driver, or take it from the loader"
 ---@param census clinfo.Census
 ---@return clinfo.Finding
 local function namesNothing(driver, census)
-  local name, file = vendors.name(driver), core.examineFile(driver.file)
+  local name, file = registrations.name(driver), core.examineFile(driver.file)
   if not driver.unreadable then
     local isFault = not census.hasDevice
     return finding.new("bad-icd", isFault, name .. " names no library", REINSTALL, cures.unregister(driver))
@@ -34,10 +34,10 @@ local function unloadable(driver)
   local bare = driver.library:gsub("^\u{FEFF}", ""):match "^%s*(.-)%s*$"
   if driver.file and bare ~= driver.library and bare ~= "" then
     local message = "%s has a space, a Windows line end or a byte order mark, which the loader keeps in the name"
-    return finding.new("bad-icd", true, message:format(vendors.name(driver)), "Write the bare name",
+    return finding.new("bad-icd", true, message:format(registrations.name(driver)), "Write the bare name",
       cures.register(driver.file, bare))
   end
-  local message = ("%s cannot be loaded: %s"):format(vendors.name(driver), driver.linkerReason)
+  local message = ("%s cannot be loaded: %s"):format(registrations.name(driver), driver.linkerReason)
   return finding.new("unloadable", true, message, REINSTALL, cures.unregister(driver))
 end
 
@@ -45,7 +45,7 @@ end
 ---@param census clinfo.Census
 ---@return clinfo.Finding
 local function offersNothing(driver, census)
-  local message = vendors.name(driver) .. " loads, but gives no platform"
+  local message = registrations.name(driver) .. " loads, but gives no platform"
   local advice, cure = hints.forDriver(driver.library, true)
   return finding.new("no-platform", not census.hasDevice, message,
     advice or "If its hardware is gone, or it is no OpenCL driver, take it from the loader",
@@ -55,7 +55,7 @@ end
 ---@param driver clinfo.DriverTrial
 ---@return clinfo.Finding
 local function skipped(driver)
-  local message = vendors.name(driver) .. " works alone, but the loader skips it beside the other drivers"
+  local message = registrations.name(driver) .. " works alone, but the loader skips it beside the other drivers"
   return finding.new("skipped", driver.census.hasDevice, message, "Use it by itself", cures.useOnly(driver.library))
 end
 
@@ -66,7 +66,7 @@ end
 local function repeats(driver, twin)
   local message = "one driver is registered twice, as %s and as %s, so its devices are listed twice"
   return loader.inUse().isOclIcd and finding.new("duplicate", false,
-    message:format(vendors.name(twin), vendors.name(driver)), "Keep one", cures.unregister(driver)) or nil
+    message:format(registrations.name(twin), registrations.name(driver)), "Keep one", cures.unregister(driver)) or nil
 end
 
 ---@param driver clinfo.DriverTrial
@@ -106,12 +106,12 @@ end
 function drivers.examine(survey)
   local findings, byPath = {}, {}
   for _, culprit in ipairs(survey.leftOut) do
-    local message = ("the driver %s %s"):format(vendors.name(culprit), culprit.reason)
+    local message = ("the driver %s %s"):format(registrations.name(culprit), culprit.reason)
     findings[#findings + 1] = finding.new(culprit.hasHung and "hang" or "crash", true, message,
       "It can do that to any OpenCL program. " .. REINSTALL, cures.unregister(culprit))
   end
   for _, culprit in ipairs(survey.noisy) do
-    local message = ("the driver %s %s, amid a program's own"):format(vendors.name(culprit), culprit.reason)
+    local message = ("the driver %s %s, amid a program's own"):format(registrations.name(culprit), culprit.reason)
     findings[#findings + 1] = finding.new("noisy", false, message,
       "If you do not need it, take it from the loader", cures.unregister(culprit))
   end

@@ -1,5 +1,5 @@
 -- One thing that the doctor has found.
-local printable = require("clinfo.text").printable
+local printable = require("clinfo.base.text").printable
 
 ---@class clinfo.Finding
 ---@field kind string a fixed name for what was found

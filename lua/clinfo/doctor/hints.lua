@@ -1,6 +1,6 @@
 -- What gives a device to a driver that has none.
 local cures = require "clinfo.doctor.cures"
-local names = require "clinfo.hardware.names"
+local names = require "clinfo.choose.hardware.names"
 
 local hints = {}
 

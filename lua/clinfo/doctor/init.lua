@@ -2,8 +2,8 @@
 local devices = require "clinfo.doctor.devices"
 local errors = require "clinfo.errors"
 local finding = require "clinfo.doctor.finding"
-local isolate = require "clinfo.isolate"
-local machines = require "clinfo.machine"
+local isolate = require "clinfo.icd.isolate"
+local machines = require "clinfo.model.machine"
 
 local doctor = {}
 

@@ -4,7 +4,7 @@ local cures = require "clinfo.doctor.cures"
 local finding = require "clinfo.doctor.finding"
 local hints = require "clinfo.doctor.hints"
 local unseen = require "clinfo.doctor.unseen"
-local vendors = require "clinfo.vendors"
+local registrations = require "clinfo.icd.registrations"
 
 local installation = {}
 
@@ -26,10 +26,10 @@ end
 
 ---@type clinfo.InstallationCheck
 local function checkRegistered(survey, add)
-  local found, place = unseen.examine(survey), vendors.place()
+  local found, place = unseen.examine(survey), registrations.place()
   local _, reason = core.listFolder(place)
   local message = "no driver is registered: " .. place .. (reason and ": " .. reason or " has no .icd file")
-  if reason and vendors.isFolder(place) then
+  if reason and registrations.isFolder(place) then
     return add(finding.new("no-icd", true, message, "Let everybody read it", cures.asRoot("chmod a+rx -- %s", place)))
   elseif #found == 0 and #survey.drivers == 0 and #survey.census.platforms == 0 then
     add(finding.new("no-icd", true, message, hints.INSTALL_ADVICE, cures.asRoot(hints.INSTALL_CURE)))
@@ -58,7 +58,7 @@ end
 
 ---@type clinfo.InstallationCheck
 local function checkNodes(survey, add)
-  if vendors.isFolder "/dev/dri" and not core.listFolder "/dev/dri" then
+  if registrations.isFolder "/dev/dri" and not core.listFolder "/dev/dri" then
     add(finding.new("permission", not survey.census.hasGpu, "no permission to look into /dev/dri, where the GPUs are",
       "Open it until the next boot; a udev rule makes that last", "sudo chmod a+rx /dev/dri"))
   end

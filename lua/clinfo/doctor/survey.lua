@@ -1,10 +1,10 @@
 -- Runs the drivers, all together and each by itself, and records what happened.
 local core = require "clinfo.core"
 local devices = require "clinfo.doctor.devices"
-local isolate = require "clinfo.isolate"
-local live = require "clinfo.live"
-local trial = require "clinfo.isolate.trial"
-local vendors = require "clinfo.vendors"
+local isolate = require "clinfo.icd.isolate"
+local live = require "clinfo.model.live"
+local child = require "clinfo.icd.isolate.child"
+local registrations = require "clinfo.icd.registrations"
 
 local survey = {}
 
@@ -50,7 +50,7 @@ end
 ---@return clinfo.DriverTrial
 function survey.tryAlone(driver, timeout)
   local canStart = not isolate.isTooLate()
-  local outcome = trial.run(function()
+  local outcome = child.run(function()
     local path, reason = core.loadLibrary(driver.library)
     local file = path and core.examineFile(path)
     local census = path and canStart and takeCensus(live.machine()) or nil
@@ -84,7 +84,7 @@ function survey.take(timeout)
     isLeftOut[culprit.library] = true
   end
   result.leftOut, result.noisy, result.timeout = leftOut, noisy, timeout
-  result.drivers, result.oversights = vendors.list()
+  result.drivers, result.oversights = registrations.list()
   for _, driver in ipairs(result.drivers) do
     if driver.library and not isLeftOut[driver.library] then
       survey.tryAlone(driver --[[@as clinfo.DriverTrial]], timeout)

@@ -1,9 +1,9 @@
 -- The doctor's findings about drivers that are installed, and that the loader in use does not load.
 local cures = require "clinfo.doctor.cures"
 local finding = require "clinfo.doctor.finding"
-local loader = require "clinfo.loader"
+local loader = require "clinfo.icd.loader"
 local tryAlone = require("clinfo.doctor.survey").tryAlone
-local vendors = require "clinfo.vendors"
+local registrations = require "clinfo.icd.registrations"
 
 local unseen = {}
 
@@ -78,11 +78,11 @@ end
 ---@return string advice
 ---@return string cure
 local function registration(library)
-  local place, variable = vendors.place()
-  if variable and not vendors.isFolder(place) then
+  local place, variable = registrations.place()
+  if variable and not registrations.isFolder(place) then
     return "Use it by itself", cures.useOnly(library)
   end
-  local cure = cures.register(vendors.fileIn(place, vendorOf(library).file), library)
+  local cure = cures.register(registrations.fileIn(place, vendorOf(library).file), library)
   local withoutRoot = (" (without root, `%s` uses it by itself)"):format(cures.useOnly(library))
   return "Show it to the loader" .. (cure:find "| sudo " and withoutRoot or ""), cure
 end
@@ -91,7 +91,7 @@ end
 ---@param driver clinfo.DriverTrial
 ---@param oversight? clinfo.Oversight
 local function report(search, driver, oversight)
-  local census, place, variable = search.survey.census, vendors.place()
+  local census, place, variable = search.survey.census, registrations.place()
   -- Whoever points the loader elsewhere has chosen their drivers, and misses none that they did not name.
   local isWanted = oversight or not variable or place:gsub("/$", "") == loader.inUse().folder
   local cause = oversight and ("not registered with this loader (%s), which %s"):format(
@@ -107,12 +107,12 @@ end
 
 ---@param search clinfo.Search
 local function checkHidden(search)
-  local inUse, place, variable = loader.inUse(), vendors.place()
+  local inUse, place, variable = loader.inUse(), registrations.place()
   local isShown, hidden = {}, {}
   for _, driver in ipairs(search.survey.drivers) do
     isShown[driver.library or driver.file] = true
   end
-  for _, driver in ipairs(vendors.inFolder(variable and inUse.folder or loader.SYSTEM_FOLDER)) do
+  for _, driver in ipairs(registrations.inFolder(variable and inUse.folder or loader.SYSTEM_FOLDER)) do
     local name = driver.library or driver.file --[[@as string]]
     if not (isShown[name] or search.isKnown[stem(name)]) then
       hidden[#hidden + 1], search.isKnown[stem(name)] = driver.file, true

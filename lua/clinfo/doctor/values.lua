@@ -1,8 +1,8 @@
 -- The answers of a device that cannot be true.
 local core = require "clinfo.core"
-local peak = require "clinfo.peak"
-local sortedKeys = require "clinfo.sorted_keys"
-local units = require "clinfo.units"
+local peak = require "clinfo.choose.peak"
+local sortedKeys = require "clinfo.base.sorted_keys"
+local units = require "clinfo.base.units"
 
 local values = {}
 

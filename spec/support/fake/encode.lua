@@ -1,6 +1,6 @@
 -- Turns a description into the table of records that the fake driver reads (struct record in fake.h).
 
-local byName = require("clinfo.properties").byName
+local byName = require("clinfo.model.properties").byName
 
 local PLATFORM, DEVICE, OFFLINE, ANSWER, SETTING, FAULT = 0, 1, 2, 3, 4, 5
 local PROBE = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"

@@ -1,0 +1,49 @@
+-- Classes of plain tables that print well, and raise on a misspelt field or a method called with a dot.
+local core = require "clinfo.core"
+local errors = require "clinfo.errors"
+local printable = require("clinfo.base.text").printable
+
+local class = {}
+
+---@param self table
+---@param key any
+---@param title string
+---@param methods table<string, function>
+local function refuse(self, key, title, methods)
+  local known = {}
+  for _, members in ipairs { methods, self } do
+    for name in next, members do
+      known[name] = true
+    end
+  end
+  errors.unknown(title .. " field", key, known)
+end
+
+---An object must be born with all its fields, `false` standing for a missing value.
+---@param title string
+---@param methods table<string, function> `release`, if there is one, also serves `<close>`
+---@param describe fun(self: any): string
+---@return table metatable
+function class.define(title, methods, describe)
+  local metatable, checked = { __name = "clinfo." .. title, __close = methods.release }, {}
+  for name, method in pairs(methods) do
+    checked[name] = function(self, ...)
+      if getmetatable(self) ~= metatable then
+        errors.raise("%s must be called on a %s with a colon, got %s", name, title, core.describe(self))
+      end
+      return method(self, ...)
+    end
+  end
+  function metatable.__index(self, key)
+    return checked[key] or refuse(self, key, title, methods)
+  end
+  function metatable.__newindex(self, key)
+    refuse(self, key, title, {})
+  end
+  function metatable.__tostring(self)
+    return printable(describe(self))
+  end
+  return metatable
+end
+
+return class

@@ -1,0 +1,77 @@
+-- Tells what sort of driver stands behind a device, whether it works, and whether the hardware is real.
+local names = require "clinfo.choose.hardware.names"
+local object = require "clinfo.model.object"
+local vendors = require "clinfo.choose.hardware.vendors"
+
+local drivers = {}
+
+---@class clinfo.Driver
+---@field name string
+---@field kind "vendor"|"generic"|"layer"|"abandoned"
+
+-- Layers run under other drivers' platforms (Zink under rusticl), and show only in the device's name.
+local LAYERS = {
+  { name = "Zink", kind = "layer", "zink>" },
+  { name = "VirGL", kind = "layer", "virgl>" },
+}
+
+local PLATFORMS = {
+  { name = "OpenCLOn12", kind = "layer", "openclon12" },
+  { name = "clvk", kind = "layer", "clvk>" },
+  { name = "ANGLE", kind = "layer", "angle>" },
+  { name = "Clover", kind = "abandoned", "clover>" },
+  { name = "Beignet", kind = "abandoned", "beignet", "intel gen ocl" },
+  { name = "rusticl", kind = "generic", "rusticl" },
+  { name = "PoCL", kind = "generic", "portable computing language", "pocl>" },
+}
+
+local PROBE, CL_INVALID_VALUE = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", -30
+
+local IMITATIONS = {
+  { name = "an emulator", "emulat", "[hs]w_emu" },
+  { name = "a simulator", "simulat", "oclgrind", "gpgpu%-sim", "multi2sim" },
+  { name = "a software renderer", "llvmpipe", "softpipe", "lavapipe", "swiftshader", "basic render" },
+}
+
+---The driver, if the platform is one of those that belong to no hardware vendor.
+---@param platform clinfo.Platform
+---@return clinfo.Driver?
+function drivers.known(platform)
+  return names.lookUp(PLATFORMS, platform.name, platform.version)
+end
+
+---@param device clinfo.Device
+---@return clinfo.Driver
+function drivers.of(device)
+  local platform = device.platform
+  local known = names.lookUp(LAYERS, device.name) or drivers.known(platform)
+  if known then
+    return known
+  end
+  -- On a Mac, Apple's is the only driver that any vendor's card has.
+  local author = vendors.named(platform.vendor) or vendors.named(platform.name)
+  if author and (author == "Apple" or author == vendors.of(device)) then
+    return { name = author, kind = "vendor" }
+  end
+  local isOwn = (platform.vendor or "") ~= "" and platform.vendor == device.vendor
+  return { name = platform.name or "an unnamed platform", kind = isOwn and "vendor" or "generic" }
+end
+
+---"an emulator", "a simulator" or "a software renderer"; nil for real hardware.
+---@param device clinfo.Device
+---@return string?
+function drivers.imitation(device)
+  local row = names.lookUp(IMITATIONS, device.name, device.platform.name)
+  return row and row.name
+end
+
+---The error, if the device's report shows that the driver could not build a kernel for it.
+---@param device clinfo.Device
+---@return (integer|true)?
+function drivers.failedProbe(device)
+  local _, failure = object.answer(device, PROBE)
+  -- That code refuses the question about the kernel, which was built.
+  return failure and failure.error ~= CL_INVALID_VALUE and failure.error or nil
+end
+
+return drivers

@@ -1,0 +1,122 @@
+-- Recognises the hardware behind a device's answers: its architecture, its kind and what it can compute in.
+local architectures = require "clinfo.choose.hardware.architectures"
+local drivers = require "clinfo.choose.hardware.drivers"
+local names = require "clinfo.choose.hardware.names"
+local object = require "clinfo.model.object"
+local vendors = require "clinfo.choose.hardware.vendors"
+
+local hardware = {}
+
+---@param format string
+---@param major integer?
+---@param minor integer?
+---@return string?
+local function generation(format, major, minor)
+  return major and minor and format:format(major, minor)
+end
+
+---Older drivers answer in another packing, which reads as major 0 here and matches no row.
+---@param device clinfo.Device
+---@return string?
+local function intelGeneration(device)
+  local packed = device.ipVersionIntel
+  return packed and generation("ip_%d.%d", packed >> 22, packed >> 14 & 0xFF)
+end
+
+---@param device clinfo.Device
+---@return clinfo.Architecture
+local function gpuArchitecture(device)
+  local vendor = vendors.of(device)
+  local rows = architectures.gpus[vendor]
+  if not rows then
+    return architectures.unknown
+  end
+  local exact = generation("sm_%d.%d", device.computeCapabilityMajorNv, device.computeCapabilityMinorNv)
+    or intelGeneration(device)
+  -- AMD's graphics IP cannot tell CDNA from Vega, so it comes after the names. Adreno's model is in its version.
+  local rough = generation("gfxip_%d.%d", device.gfxipMajorAmd, device.gfxipMinorAmd)
+    or vendor == "Qualcomm" and device.version
+  return names.lookUp(rows, exact, device.name, device.boardNameAmd, rough) or rows.default
+end
+
+---A core with 256-bit vectors or wider has two units for them.
+---@param device clinfo.Device
+---@return clinfo.Architecture
+local function cpuByVectorWidth(device)
+  local width = math.max(device.nativeVectorWidthFloat or 0, device.preferredVectorWidthFloat or 0)
+  local vendor = vendors.of(device)
+  local believed = width >= 1 and width <= 16
+  width = believed and width or 4
+  return {
+    name = believed and ("%d-bit vectors"):format(width * 32) or "CPU",
+    guess = not believed,
+    lanes = width >= 8 and 2 * width or width,
+    threads = (vendor == "Intel" or vendor == "AMD") and 2 or 1,
+  }
+end
+
+---Whether the work runs on the host's cores, which is also true of whatever imitates another device.
+---@param device clinfo.Device
+---@return boolean
+function hardware.runsOnCpu(device)
+  return device.type == "CPU" or drivers.imitation(device) ~= nil
+end
+
+---@param device clinfo.Device
+---@return clinfo.Architecture
+function hardware.architecture(device)
+  if drivers.imitation(device) then
+    return { name = "software", lanes = 1, threads = 1 }
+  elseif device.type == "CPU" then
+    return names.lookUp(architectures.cpus, device.name) or cpuByVectorWidth(device)
+  end
+  return gpuArchitecture(device)
+end
+
+---Whether a GPU is a card with its own memory or part of the processor; nil for anything but a real GPU.
+---@param device clinfo.Device
+---@return "discrete"|"integrated"|nil
+function hardware.placement(device)
+  if device.type ~= "GPU" or drivers.imitation(device) then
+    return nil
+  end
+  local unified = device.hostUnifiedMemory
+  if unified == nil then
+    -- The query is deprecated, so a driver may lack it. Few GPUs but these vendors' come as cards.
+    local vendor = vendors.of(device)
+    unified = not (vendor == "NVIDIA" or vendor == "AMD" or names.occur(names.plain(device.name), { "arc [abp]" }))
+  end
+  local integrated = unified or device.integratedMemoryNv or gpuArchitecture(device).integrated
+  return integrated and "integrated" or "discrete"
+end
+
+---@param device clinfo.Device
+---@param query string
+---@return boolean
+local function hasConfig(device, query)
+  local bits = object.answer(device, query)
+  return bits ~= nil and bits ~= 0
+end
+
+---@param device clinfo.Device
+---@return boolean
+function hardware.hasDouble(device)
+  return object.hasExtension(device, "cl_khr_fp64")
+    or object.hasExtension(device, "cl_amd_fp64")
+    or hasConfig(device, "CL_DEVICE_DOUBLE_FP_CONFIG")
+end
+
+---@param device clinfo.Device
+---@return boolean
+function hardware.hasHalf(device)
+  return object.hasExtension(device, "cl_khr_fp16") or hasConfig(device, "CL_DEVICE_HALF_FP_CONFIG")
+end
+
+---Whether a report tells too little of the device to judge it, as a list of names does.
+---@param device clinfo.Device
+---@return boolean
+function hardware.isBare(device)
+  return object.source(device).recorded == true and not (device.type or device.version)
+end
+
+return hardware

@@ -1,0 +1,228 @@
+-- The low-level calls that find, make and set up objects.
+local arguments = require "clinfo.compat.lowlevel.arguments"
+local check = require "clinfo.compute.check"
+local contexts = require "clinfo.compute.context"
+local core = require "clinfo.core"
+local errors = require "clinfo.errors"
+local formats = require "clinfo.compute.format"
+local images = require "clinfo.compute.image"
+local live = require "clinfo.model.live"
+local queues = require "clinfo.compute.queue"
+local subdevices = require "clinfo.compute.subdevices"
+
+local open, list = arguments.open, arguments.list
+
+---@alias clinfo.MemoryFlags clinfo.MemoryFlag|clinfo.MemoryFlag[]|0|nil
+---@alias clinfo.Devices clinfo.Device|clinfo.Device[]
+
+---@class clinfo.LowLevelCreate
+local create = {}
+
+local DEVICE_TYPES = require("clinfo.model.properties").valuesByName(require("clinfo.model.properties.constants").deviceType)
+DEVICE_TYPES.ALL = 0xFFFFFFFF
+local IMAGE_DIMENSIONS = { IMAGE2D = 2, IMAGE3D = 3 }
+local QUEUE_MODES = { OUT_OF_ORDER_MODE = "outOfOrder", PROFILING_MODE = "profiling" }
+
+---@type fun(): clinfo.Platform[]
+function create.clGetPlatformIDs()
+  return live.machine():listCLPlatforms()
+end
+
+---@type fun(platform: clinfo.Platform, deviceType: string|string[]): clinfo.Device[]
+function create.clGetDeviceIDs(platform, deviceType)
+  local names = { arguments.flags(deviceType or "ALL") }
+  for _, name in ipairs(names) do
+    if not DEVICE_TYPES[type(name) == "string" and name:upper()] then
+      errors.unknown("device type", name, DEVICE_TYPES)
+    end
+  end
+  return open(platform, "platform"):listCLDevices(require("clinfo.choose.filters").type(table.unpack(names)))
+end
+
+---@type fun(name: string): integer?
+function create.clGetExtensionFunctionAddress(name)
+  return core.extensionFunction(name)
+end
+
+---@type fun(platform: clinfo.Platform, name: string): integer?
+function create.clGetExtensionFunctionAddressForPlatform(platform, name)
+  if not open(platform, "platform"):isAtLeast(1, 2) then
+    errors.raise("clGetExtensionFunctionAddressForPlatform needs OpenCL 1.2, which %s lacks", platform)
+  end
+  return core.platformFunction(core.handleOf(platform) --[[@as userdata]], name)
+end
+
+---@type fun()
+function create.clUnloadCompiler()
+  live.unloadCompiler()
+end
+
+---@type fun(device: clinfo.Device, partition: table): clinfo.Device[]
+function create.clCreateSubDevices(device, partition)
+  return subdevices.create(device, partition)
+end
+
+---@type fun(platform: clinfo.Platform?, devices: clinfo.Devices): clinfo.Context
+function create.clCreateContext(platform, devices)
+  devices = list(devices)
+  if platform ~= nil and open(platform, "platform") ~= check.device(devices[1]).platform then
+    errors.raise("%s is not on %s", devices[1], platform)
+  end
+  return contexts.onDevices(devices)
+end
+
+---@type fun(platform: clinfo.Platform?, deviceType: string|string[]): clinfo.Context
+function create.clCreateContextFromType(platform, deviceType)
+  platform = platform or live.machine():getDefault() or errors.raise("%s", live.machine().reason)
+  local devices = create.clGetDeviceIDs(platform, deviceType)
+  if not devices[1] then
+    errors.raise("clCreateContextFromType: CL_DEVICE_NOT_FOUND (-1)\n%s has no device of that type", platform)
+  end
+  return contexts.onDevices(devices)
+end
+
+---@type fun(context: clinfo.Context, device: clinfo.Device, properties: string|string[]|0|nil): clinfo.Queue
+function create.clCreateCommandQueue(context, device, properties)
+  local options = { profiling = false }
+  for _, mode in ipairs { arguments.flags(properties) } do
+    options[check.oneOf(mode, QUEUE_MODES, "queue mode")] = true
+  end
+  return queues.create(context, device, options)
+end
+
+---@param context clinfo.Context
+---@param flags clinfo.MemoryFlags
+---@param typeName clinfo.TypeName
+---@param contents integer|clinfo.Data
+---@return clinfo.Buffer
+function create.clCreateBuffer(context, flags, typeName, contents)
+  return open(context, "context"):createBuffer(typeName, contents, arguments.flags(flags))
+end
+
+---@type fun(buffer: clinfo.Buffer, flags: clinfo.MemoryFlags, offset: integer, count: integer): clinfo.Buffer
+function create.clCreateSubBuffer(buffer, flags, offset, count)
+  return open(buffer, "buffer"):createSubBuffer(offset, count, arguments.flags(flags))
+end
+
+---The compute layer tells its arguments apart by their types, so each is checked before it can pass for another.
+---@param context clinfo.Context
+---@param flags clinfo.MemoryFlags
+---@param format clinfo.ImageFormat
+---@param sizes table packed
+---@param pitches integer[]
+---@param data clinfo.Data?
+---@return clinfo.Image
+local function createImage(context, flags, format, sizes, pitches, data)
+  ---@type any[]
+  local given = { errors.checkType(data, "table|string|userdata|nil", "the data") }
+  for axis = 1, sizes.n do
+    given[#given + 1] = check.count(sizes[axis], "each side of an image", 1)
+  end
+  if math.max(table.unpack(pitches)) > 0 then
+    table.move(pitches, 1, #pitches, #given + 1, given)
+  end
+  given[#given + 1] = formats.check(format)
+  local names = table.pack(arguments.flags(flags))
+  table.move(names, 1, names.n, #given + 1, given)
+  return images.create(context, sizes.n, table.unpack(given))
+end
+
+---@param context clinfo.Context
+---@param flags clinfo.MemoryFlags
+---@param format clinfo.ImageFormat
+---@param width integer
+---@param height integer
+---@param rowPitch integer?
+---@param data clinfo.Data?
+---@return clinfo.Image
+function create.clCreateImage2D(context, flags, format, width, height, rowPitch, data)
+  return createImage(context, flags, format, table.pack(width, height), { arguments.pitch(rowPitch) }, data)
+end
+
+---@param context clinfo.Context
+---@param flags clinfo.MemoryFlags
+---@param format clinfo.ImageFormat
+---@param width integer
+---@param height integer
+---@param depth integer
+---@param rowPitch integer?
+---@param slicePitch integer?
+---@param data clinfo.Data?
+---@return clinfo.Image
+function create.clCreateImage3D(context, flags, format, width, height, depth, rowPitch, slicePitch, data)
+  local pitches = { arguments.pitch(rowPitch), arguments.pitch(slicePitch) }
+  return createImage(context, flags, format, table.pack(width, height, depth), pitches, data)
+end
+
+---@type fun(context: clinfo.Context, flags: clinfo.MemoryFlags, imageType: "IMAGE2D"|"IMAGE3D"): clinfo.ImageFormat[]
+function create.clGetSupportedImageFormats(context, flags, imageType)
+  local dimensions = check.oneOf(imageType, IMAGE_DIMENSIONS, "image type")
+  return images.supportedFormats(context, dimensions, arguments.flags(flags))
+end
+
+---@type fun(context: clinfo.Context, normalized: boolean, addressing: string, filtering: string): clinfo.Sampler
+function create.clCreateSampler(context, normalized, addressing, filtering)
+  return images.createSampler(context, addressing, filtering, normalized)
+end
+
+---@type fun(context: clinfo.Context, sources: string|string[]): clinfo.Program
+function create.clCreateProgramWithSource(context, sources)
+  return open(context, "context"):createProgram(list(sources))
+end
+
+---@type fun(context: clinfo.Context, devices: clinfo.Devices, binaries: string|string[]): clinfo.Program
+function create.clCreateProgramWithBinary(context, devices, binaries)
+  local targets, given, byDevice = list(devices), list(binaries), {}
+  if #targets ~= #given or #targets == 0 then
+    errors.raise("expected devices and one binary for each, got %d and %d", #targets, #given)
+  end
+  for position = 1, #targets do
+    byDevice[check.device(targets[position])] = errors.checkType(given[position], "string", "a binary")
+  end
+  return open(context, "context"):createProgram(byDevice)
+end
+
+---@type fun(context: clinfo.Context, module: string): clinfo.Program
+function create.clCreateProgramWithIL(context, module)
+  return open(context, "context"):createProgramWithIL(module)
+end
+
+---@type fun(program: clinfo.Program, devices: clinfo.Devices?, options: string?)
+function create.clBuildProgram(program, devices, options)
+  local targets = list(devices)
+  for position = 1, #targets do
+    check.device(targets[position])
+  end
+  open(program, "program"):build(targets, errors.checkType(options, "string|nil", "the options"))
+end
+
+---@type fun(program: clinfo.Program, name: string): clinfo.Kernel
+function create.clCreateKernel(program, name)
+  return open(program, "program"):createCLKernel(name)
+end
+
+---@type fun(program: clinfo.Program): clinfo.Kernel[]
+function create.clCreateKernelsInProgram(program)
+  local byName, kernels = open(program, "program"):createCLKernels(), {}
+  for position, name in ipairs(program:getKernelNames()) do
+    kernels[position] = byName[name]
+  end
+  return kernels
+end
+
+---@type fun(kernel: clinfo.Kernel, position: integer, value: any)
+function create.clSetKernelArg(kernel, position, value)
+  open(kernel, "kernel"):setArg(position, value)
+end
+
+---@type fun(context: clinfo.Context): clinfo.Event
+function create.clCreateUserEvent(context)
+  return open(context, "context"):createUserEvent()
+end
+
+---@type fun(event: clinfo.Event, status: "COMPLETE"|"ERROR"|integer)
+function create.clSetUserEventStatus(event, status)
+  open(event, "event"):setStatus(status)
+end
+
+return create

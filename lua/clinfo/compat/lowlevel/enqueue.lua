@@ -1,0 +1,276 @@
+-- The low-level calls that enqueue commands and wait for them.
+local arguments = require "clinfo.compat.lowlevel.arguments"
+local arrays = require "clinfo.compute.array"
+local core = require "clinfo.core"
+local errors = require "clinfo.errors"
+local eventlist = require "clinfo.compute.eventlist"
+local memories = require "clinfo.compute.memory"
+local pixels = require "clinfo.compute.pixels"
+local transfer = require "clinfo.compute.transfer"
+
+local open, box = arguments.open, arguments.box
+
+---@class clinfo.LowLevelEnqueue
+local enqueue = {}
+
+---@param waitList any
+---@return clinfo.Event[]?
+local function after(waitList)
+  return eventlist.check(waitList, "the wait list")
+end
+
+---@param queue clinfo.Queue
+---@param waitList clinfo.Events?
+---@return clinfo.Turn
+local function turn(queue, waitList)
+  return { queue = open(queue, "queue"), after = after(waitList) }
+end
+
+---Starts a command, and waits for it if the call blocks.
+---@param blocking boolean
+---@param start fun(...): clinfo.Event, ...
+---@return clinfo.Event
+---@return any ... the rest of what `start` returns
+local function run(blocking, start, ...)
+  errors.checkType(blocking, "boolean", "'blocking'")
+  local results = table.pack(start(...))
+  if blocking then
+    results[1]:wait()
+  end
+  return table.unpack(results, 1, results.n)
+end
+
+---Runs a transfer between `target` and the host's data, which for a write need not be an array.
+---@param blocking boolean
+---@param start fun(turn: clinfo.Turn, isWrite: boolean, target: any, host: clinfo.Array, ...): clinfo.Event
+---@param when clinfo.Turn
+---@param isWrite boolean
+---@param target clinfo.Buffer|clinfo.Image
+---@param data clinfo.Data
+---@return clinfo.Event
+local function move(blocking, start, when, isWrite, target, data, ...)
+  if not isWrite then
+    return (run(blocking, start, when, false, target, data, ...))
+  end
+  local place = table.pack(...)
+  return arrays.using(memories.notes(target).element, data, function(host)
+    return (run(blocking, start, when, true, target, host, table.unpack(place, 1, place.n)))
+  end)
+end
+
+---@param isWrite boolean
+---@return fun(queue: clinfo.Queue, buffer: clinfo.Buffer, blocking: boolean, ...): clinfo.Event
+local function bufferTransfer(isWrite)
+  return function(queue, buffer, blocking, offset, count, array, waitList)
+    return move(blocking, transfer.linear, turn(queue, waitList), isWrite, buffer, array, offset, count)
+  end
+end
+
+---@param isWrite boolean
+---@return fun(queue: clinfo.Queue, buffer: clinfo.Buffer, blocking: boolean, ...): clinfo.Event
+local function rectTransfer(isWrite)
+  return function(queue, buffer, blocking, bufferOrigin, hostOrigin, region, bufferRowPitch, bufferSlicePitch,
+      hostRowPitch, hostSlicePitch, array, waitList)
+    local far, near = box(bufferOrigin, bufferRowPitch, bufferSlicePitch), box(hostOrigin, hostRowPitch, hostSlicePitch)
+    region = arguments.region(region)
+    return move(blocking, transfer.rect, turn(queue, waitList), isWrite, buffer, array, far, near, region)
+  end
+end
+
+---@param isWrite boolean
+---@return fun(queue: clinfo.Queue, image: clinfo.Image, blocking: boolean, ...): clinfo.Event
+local function imageTransfer(isWrite)
+  return function(queue, image, blocking, origin, region, rowPitch, slicePitch, array, waitList)
+    local place = box(origin, rowPitch, slicePitch)
+    region = arguments.region(region)
+    return move(blocking, pixels.transfer, turn(queue, waitList), isWrite, image, array, place, region)
+  end
+end
+
+enqueue.clEnqueueReadBuffer = bufferTransfer(false)
+enqueue.clEnqueueWriteBuffer = bufferTransfer(true)
+enqueue.clEnqueueReadBufferRect = rectTransfer(false)
+enqueue.clEnqueueWriteBufferRect = rectTransfer(true)
+enqueue.clEnqueueReadImage = imageTransfer(false)
+enqueue.clEnqueueWriteImage = imageTransfer(true)
+
+---@param queue clinfo.Queue
+---@param source clinfo.Buffer
+---@param target clinfo.Buffer
+---@param sourceOffset integer
+---@param targetOffset integer
+---@param count integer
+---@param waitList clinfo.Events?
+---@return clinfo.Event
+function enqueue.clEnqueueCopyBuffer(queue, source, target, sourceOffset, targetOffset, count, waitList)
+  return transfer.copy(turn(queue, waitList), source, target, sourceOffset, targetOffset, count)
+end
+
+---@param queue clinfo.Queue
+---@param source clinfo.Buffer
+---@param target clinfo.Buffer
+---@param sourceOrigin integer[]
+---@param targetOrigin integer[]
+---@param region integer[]
+---@param sourceRowPitch integer?
+---@param sourceSlicePitch integer?
+---@param targetRowPitch integer?
+---@param targetSlicePitch integer?
+---@param waitList clinfo.Events?
+---@return clinfo.Event
+function enqueue.clEnqueueCopyBufferRect(queue, source, target, sourceOrigin, targetOrigin, region, sourceRowPitch,
+    sourceSlicePitch, targetRowPitch, targetSlicePitch, waitList)
+  local from = box(sourceOrigin, sourceRowPitch, sourceSlicePitch)
+  local to = box(targetOrigin, targetRowPitch, targetSlicePitch)
+  return transfer.copyRect(turn(queue, waitList), source, target, from, to, arguments.region(region))
+end
+
+---@param queue clinfo.Queue
+---@param buffer clinfo.Buffer
+---@param value number|number[]
+---@param offset integer
+---@param count integer
+---@param waitList clinfo.Events?
+---@return clinfo.Event
+function enqueue.clEnqueueFillBuffer(queue, buffer, value, offset, count, waitList)
+  return transfer.fill(turn(queue, waitList), buffer, value, offset, count)
+end
+
+---@param queue clinfo.Queue
+---@param source clinfo.Image
+---@param target clinfo.Image
+---@param sourceOrigin integer[]
+---@param targetOrigin integer[]
+---@param region integer[]
+---@param waitList clinfo.Events?
+---@return clinfo.Event
+function enqueue.clEnqueueCopyImage(queue, source, target, sourceOrigin, targetOrigin, region, waitList)
+  local from, to = arguments.origin(sourceOrigin), arguments.origin(targetOrigin)
+  return pixels.copy(turn(queue, waitList), source, target, from, to, arguments.region(region))
+end
+
+---@param queue clinfo.Queue
+---@param image clinfo.Image
+---@param buffer clinfo.Buffer
+---@param origin integer[]
+---@param region integer[]
+---@param offset integer
+---@param waitList clinfo.Events?
+---@return clinfo.Event
+function enqueue.clEnqueueCopyImageToBuffer(queue, image, buffer, origin, region, offset, waitList)
+  origin, region = arguments.origin(origin), arguments.region(region)
+  return pixels.copyWithBuffer(turn(queue, waitList), false, image, buffer, offset, origin, region)
+end
+
+---@param queue clinfo.Queue
+---@param buffer clinfo.Buffer
+---@param image clinfo.Image
+---@param offset integer
+---@param origin integer[]
+---@param region integer[]
+---@param waitList clinfo.Events?
+---@return clinfo.Event
+function enqueue.clEnqueueCopyBufferToImage(queue, buffer, image, offset, origin, region, waitList)
+  origin, region = arguments.origin(origin), arguments.region(region)
+  return pixels.copyWithBuffer(turn(queue, waitList), true, image, buffer, offset, origin, region)
+end
+
+---@param queue clinfo.Queue
+---@param buffer clinfo.Buffer
+---@param blocking boolean
+---@param mode "READ"|"WRITE"|"READ_WRITE"
+---@param offset integer
+---@param count integer
+---@param waitList clinfo.Events?
+---@return clinfo.Array
+---@return clinfo.Event
+function enqueue.clEnqueueMapBuffer(queue, buffer, blocking, mode, offset, count, waitList)
+  local event, mapped = run(blocking, transfer.map, turn(queue, waitList), buffer, mode, offset, count)
+  return mapped, event
+end
+
+---@param queue clinfo.Queue
+---@param image clinfo.Image
+---@param blocking boolean
+---@param mode "READ"|"WRITE"|"READ_WRITE"
+---@param origin integer[]
+---@param region integer[]
+---@param waitList clinfo.Events?
+---@return clinfo.Array
+---@return integer rowPitch
+---@return integer slicePitch
+---@return clinfo.Event
+function enqueue.clEnqueueMapImage(queue, image, blocking, mode, origin, region, waitList)
+  origin, region = arguments.origin(origin), arguments.region(region)
+  local event, mapped, row, slice = run(blocking, pixels.map, turn(queue, waitList), image, mode, origin, region)
+  return mapped, row, slice, event
+end
+
+---@param queue clinfo.Queue
+---@param memory clinfo.Buffer|clinfo.Image
+---@param mapped clinfo.Array
+---@param waitList clinfo.Events?
+---@return clinfo.Event
+function enqueue.clEnqueueUnmapMemObject(queue, memory, mapped, waitList)
+  return core.unmap(queue, after(waitList), memory, mapped)
+end
+
+---@param queue clinfo.Queue
+---@param kernel clinfo.Kernel
+---@param globalOffset clinfo.Size?
+---@param globalSize clinfo.Size
+---@param localSize clinfo.Size?
+---@param waitList clinfo.Events?
+---@return clinfo.Event
+function enqueue.clEnqueueNDRangeKernel(queue, kernel, globalOffset, globalSize, localSize, waitList)
+  return core.enqueueKernel(queue, kernel, globalSize, localSize, globalOffset, after(waitList), true) --[[@as any]]
+end
+
+---@type fun(queue: clinfo.Queue, kernel: clinfo.Kernel, waitList: clinfo.Events?): clinfo.Event
+function enqueue.clEnqueueTask(queue, kernel, waitList)
+  return enqueue.clEnqueueNDRangeKernel(queue, kernel, nil, 1, 1, waitList)
+end
+
+---@type fun(queue: clinfo.Queue): clinfo.Event
+function enqueue.clEnqueueMarker(queue)
+  return core.marker(queue)
+end
+
+---@type fun(queue: clinfo.Queue): clinfo.Event
+function enqueue.clEnqueueBarrier(queue)
+  return core.barrier(queue)
+end
+
+---@type fun(queue: clinfo.Queue, waitList: clinfo.Events?): clinfo.Event
+function enqueue.clEnqueueMarkerWithWaitList(queue, waitList)
+  return core.marker(queue, after(waitList))
+end
+
+---@type fun(queue: clinfo.Queue, waitList: clinfo.Events?): clinfo.Event
+function enqueue.clEnqueueBarrierWithWaitList(queue, waitList)
+  return core.barrier(queue, after(waitList))
+end
+
+---@type fun(queue: clinfo.Queue, events: clinfo.Events): clinfo.Event
+function enqueue.clEnqueueWaitForEvents(queue, events)
+  return core.barrier(queue, after(events or false))
+end
+
+---@type fun(events: clinfo.Events)
+function enqueue.clWaitForEvents(events)
+  for _, event in ipairs(after(events or false) --[[@as table]]) do
+    open(event, "event"):wait()
+  end
+end
+
+---@type fun(queue: clinfo.Queue)
+function enqueue.clFlush(queue)
+  open(queue, "queue"):flush()
+end
+
+---@type fun(queue: clinfo.Queue)
+function enqueue.clFinish(queue)
+  open(queue, "queue"):finish()
+end
+
+return enqueue

@@ -1,0 +1,105 @@
+-- The low-level clGet...Info calls.
+local arguments = require "clinfo.compat.lowlevel.arguments"
+local check = require "clinfo.compute.check"
+local core = require "clinfo.core"
+local errors = require "clinfo.errors"
+local memories = require "clinfo.compute.memory"
+local queries = require "clinfo.compat.lowlevel.queries"
+
+local open = arguments.open
+
+---@class clinfo.LowLevelInfo
+local info = {}
+
+---@param call string
+---@param object any open, and of the call's type
+---@param name string
+---@param detail? clinfo.Device|integer
+---@return any
+local function ask(call, object, name, detail)
+  local query = check.oneOf(name, queries[call], call .. " query")
+  if type(query) == "string" then
+    return object[query](object, detail)
+  elseif type(query) == "function" then
+    return query(object, detail)
+  end
+  local answer, code = core.info(object, query[1], query[2])
+  return code and errors.raise("%s: %s", call, errors.status(code)) or answer
+end
+
+---@type fun(platform: clinfo.Platform, name: string): any
+function info.clGetPlatformInfo(platform, name)
+  return open(platform, "platform"):getInfo(name)
+end
+
+---@type fun(device: clinfo.Device, name: string): any
+function info.clGetDeviceInfo(device, name)
+  return open(device, "device"):getInfo(name)
+end
+
+---@type fun(context: clinfo.Context, name: string): any
+function info.clGetContextInfo(context, name)
+  return ask("clGetContextInfo", open(context, "context"), name)
+end
+
+---@type fun(queue: clinfo.Queue, name: string): any
+function info.clGetCommandQueueInfo(queue, name)
+  return ask("clGetCommandQueueInfo", open(queue, "queue"), name)
+end
+
+---@type fun(memory: clinfo.Buffer|clinfo.Image, name: string): any
+function info.clGetMemObjectInfo(memory, name)
+  memories.notes(memory)
+  return ask("clGetMemObjectInfo", memory, name)
+end
+
+---@type fun(image: clinfo.Image, name: string): any
+function info.clGetImageInfo(image, name)
+  return ask("clGetImageInfo", open(image, "image"), name)
+end
+
+---@type fun(sampler: clinfo.Sampler, name: string): any
+function info.clGetSamplerInfo(sampler, name)
+  return ask("clGetSamplerInfo", open(sampler, "sampler"), name)
+end
+
+---@type fun(program: clinfo.Program, name: string): any
+function info.clGetProgramInfo(program, name)
+  return ask("clGetProgramInfo", open(program, "program"), name)
+end
+
+---@type fun(program: clinfo.Program, device: clinfo.Device, name: string): any
+function info.clGetProgramBuildInfo(program, device, name)
+  return ask("clGetProgramBuildInfo", open(program, "program"), name, check.device(device))
+end
+
+---@type fun(kernel: clinfo.Kernel, name: string): any
+function info.clGetKernelInfo(kernel, name)
+  return ask("clGetKernelInfo", open(kernel, "kernel"), name)
+end
+
+---@type fun(kernel: clinfo.Kernel, position: integer, name: string): any
+function info.clGetKernelArgInfo(kernel, position, name)
+  check.version(open(kernel, "kernel").program.context, "1.2", "clGetKernelArgInfo")
+  if check.count(position, "the argument's position", 1) > kernel.numArgs then
+    errors.raise("kernel '%s' has no argument %d: it has %d", kernel.name, position, kernel.numArgs)
+  end
+  return ask("clGetKernelArgInfo", kernel, name, position)
+end
+
+---@type fun(kernel: clinfo.Kernel, device: clinfo.Device?, name: string): any
+function info.clGetKernelWorkGroupInfo(kernel, device, name)
+  return ask("clGetKernelWorkGroupInfo", open(kernel, "kernel"), name, device)
+end
+
+---@type fun(event: clinfo.Event, name: string): any
+function info.clGetEventInfo(event, name)
+  return ask("clGetEventInfo", open(event, "event"), name)
+end
+
+---@type fun(event: clinfo.Event, name: string): integer?, string?
+function info.clGetEventProfilingInfo(event, name)
+  return ask("clGetEventProfilingInfo", open(event, "event"), name)
+end
+
+return info

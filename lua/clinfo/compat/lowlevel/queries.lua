@@ -1,0 +1,187 @@
+-- How each query of the low-level clGet...Info calls is answered, by call and `CL_` name: by the method of that name,
+-- by a function of the object, or by the driver itself for `{code, layout}`.
+local core = require "clinfo.core"
+local memory = require "clinfo.compute.memory"
+
+---@alias clinfo.Query string|{[1]: integer, [2]: string}|fun(object: any, detail: any): any
+
+---@param name string
+---@return fun(object: any): any
+local function field(name)
+  return function(object)
+    return object[name]
+  end
+end
+
+---A sub-buffer inherits where its memory lies.
+---@param object clinfo.Buffer|clinfo.Image
+---@return integer
+local function flagsOf(object)
+  local notes = core.notesOf(object)
+  return notes.flags | (notes.parent and flagsOf(notes.parent) & ~memory.ACCESS or 0)
+end
+
+---@param program clinfo.Program
+---@return string[] binaries in the order of its devices; empty where it was not built
+local function binariesOf(program)
+  local byDevice, binaries = program:getBinaries(), {}
+  for position, device in ipairs(program:getCLDevices()) do
+    binaries[position] = byDevice[device] or ""
+  end
+  return binaries
+end
+
+---@type table<string, table<string, clinfo.Query>>
+local queries = {}
+
+queries.clGetContextInfo = {
+  CL_CONTEXT_REFERENCE_COUNT = { 0x1080, "uint" },
+  CL_CONTEXT_DEVICES = "getDevices",
+  CL_CONTEXT_PROPERTIES = { 0x1082, "pointer[]" },
+  CL_CONTEXT_NUM_DEVICES = { 0x1083, "uint" },
+}
+
+queries.clGetCommandQueueInfo = {
+  CL_QUEUE_CONTEXT = "getContext",
+  CL_QUEUE_DEVICE = "getDevice",
+  CL_QUEUE_REFERENCE_COUNT = { 0x1092, "uint" },
+  CL_QUEUE_PROPERTIES = function(queue)
+    return {
+      OUT_OF_ORDER_MODE = queue:isOutOfOrderModeEnabled() or nil,
+      PROFILING_MODE = queue:isProfilingEnabled() or nil,
+    }
+  end,
+}
+
+queries.clGetMemObjectInfo = {
+  CL_MEM_TYPE = function(object)
+    local dimensions = core.notesOf(object).dimensions
+    return dimensions and ("IMAGE%dD"):format(dimensions) or "BUFFER"
+  end,
+  CL_MEM_FLAGS = function(object)
+    local set = {}
+    for name, bit in pairs(memory.FLAGS) do
+      set[name] = flagsOf(object) & bit ~= 0 or nil
+    end
+    return set
+  end,
+  CL_MEM_SIZE = { 0x1102, "size" },
+  CL_MEM_HOST_PTR = function(object)
+    return flagsOf(object) & memory.FLAGS.USE_BUFFER ~= 0 and object:getBuffer() or nil
+  end,
+  CL_MEM_MAP_COUNT = { 0x1104, "uint" },
+  CL_MEM_REFERENCE_COUNT = { 0x1105, "uint" },
+  CL_MEM_CONTEXT = "getContext",
+  CL_MEM_ASSOCIATED_MEMOBJECT = function(object)
+    return core.notesOf(object).parent
+  end,
+  CL_MEM_OFFSET = function(object)
+    return core.typeOf(object) == "buffer" and object:getCLOffset() or 0
+  end,
+}
+
+queries.clGetImageInfo = {
+  CL_IMAGE_FORMAT = "getFormat",
+  CL_IMAGE_ELEMENT_SIZE = { 0x1111, "size" },
+  CL_IMAGE_ROW_PITCH = "getRowPitch",
+  CL_IMAGE_SLICE_PITCH = "getSlicePitch",
+  CL_IMAGE_WIDTH = { 0x1114, "size" },
+  CL_IMAGE_HEIGHT = { 0x1115, "size" },
+  CL_IMAGE_DEPTH = { 0x1116, "size" },
+}
+
+queries.clGetSamplerInfo = {
+  CL_SAMPLER_REFERENCE_COUNT = { 0x1150, "uint" },
+  CL_SAMPLER_CONTEXT = core.ownerOf,
+  CL_SAMPLER_NORMALIZED_COORDS = "hasNormalizedCoords",
+  CL_SAMPLER_ADDRESSING_MODE = "getAddressingMode",
+  CL_SAMPLER_FILTER_MODE = "getFilteringMode",
+}
+
+queries.clGetProgramInfo = {
+  CL_PROGRAM_REFERENCE_COUNT = { 0x1160, "uint" },
+  CL_PROGRAM_CONTEXT = field "context",
+  CL_PROGRAM_NUM_DEVICES = function(program)
+    return #program:getCLDevices()
+  end,
+  CL_PROGRAM_DEVICES = "getCLDevices",
+  CL_PROGRAM_SOURCE = "getSource",
+  CL_PROGRAM_BINARY_SIZES = function(program)
+    local sizes = {}
+    for position, binary in ipairs(binariesOf(program)) do
+      sizes[position] = #binary
+    end
+    return sizes
+  end,
+  CL_PROGRAM_BINARIES = binariesOf,
+  CL_PROGRAM_NUM_KERNELS = function(program)
+    return #program:getKernelNames()
+  end,
+  CL_PROGRAM_KERNEL_NAMES = "getKernelNames",
+}
+
+queries.clGetProgramBuildInfo = {
+  CL_PROGRAM_BUILD_STATUS = "getBuildStatus",
+  CL_PROGRAM_BUILD_LOG = "getBuildLog",
+}
+
+queries.clGetKernelInfo = {
+  CL_KERNEL_FUNCTION_NAME = field "name",
+  CL_KERNEL_NUM_ARGS = field "numArgs",
+  CL_KERNEL_REFERENCE_COUNT = { 0x1192, "uint" },
+  CL_KERNEL_CONTEXT = function(kernel)
+    return kernel.program.context
+  end,
+  CL_KERNEL_PROGRAM = field "program",
+}
+
+queries.clGetKernelArgInfo = {
+  CL_KERNEL_ARG_ADDRESS_QUALIFIER = function(kernel, position)
+    local code = ("I4"):unpack(core.argumentInfo(kernel, position, 0x1196))
+    return ({ "GLOBAL", "LOCAL", "CONSTANT", "PRIVATE" })[code - 0x119A]
+  end,
+  CL_KERNEL_ARG_ACCESS_QUALIFIER = function(kernel, position)
+    local code = ("I4"):unpack(core.argumentInfo(kernel, position, 0x1197))
+    return ({ "READ_ONLY", "WRITE_ONLY", "READ_WRITE", "NONE" })[code - 0x119F]
+  end,
+  CL_KERNEL_ARG_TYPE_NAME = function(kernel, position)
+    return (("z"):unpack(core.argumentInfo(kernel, position, 0x1198)))
+  end,
+  CL_KERNEL_ARG_TYPE_QUALIFIER = function(kernel, position)
+    local bits, set = ("I8"):unpack(core.argumentInfo(kernel, position, 0x1199)), {}
+    for place, name in ipairs { "CONST", "RESTRICT", "VOLATILE", "PIPE" } do
+      set[name] = bits >> place - 1 & 1 == 1 or nil
+    end
+    return set
+  end,
+  CL_KERNEL_ARG_NAME = function(kernel, position)
+    return (("z"):unpack(core.argumentInfo(kernel, position, 0x119A)))
+  end,
+}
+
+queries.clGetKernelWorkGroupInfo = {
+  CL_KERNEL_WORK_GROUP_SIZE = "getWorkGroupSize",
+  CL_KERNEL_COMPILE_WORK_GROUP_SIZE = "getCompileWorkGroupSize",
+  CL_KERNEL_LOCAL_MEM_SIZE = "getLocalMemorySize",
+  CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = "getPreferredWorkGroupSizeMultiple",
+  CL_KERNEL_PRIVATE_MEM_SIZE = "getPrivateMemSize",
+}
+
+queries.clGetEventInfo = {
+  CL_EVENT_COMMAND_QUEUE = field "queue",
+  CL_EVENT_COMMAND_TYPE = "getType",
+  CL_EVENT_REFERENCE_COUNT = { 0x11D2, "uint" },
+  CL_EVENT_COMMAND_EXECUTION_STATUS = "getStatus",
+  CL_EVENT_CONTEXT = function(event)
+    return core.ownerOf(event.queue or event)
+  end,
+}
+
+queries.clGetEventProfilingInfo = {}
+for _, stamp in ipairs { "QUEUED", "SUBMIT", "START", "END" } do
+  queries.clGetEventProfilingInfo["CL_PROFILING_COMMAND_" .. stamp] = function(event)
+    return event:getProfilingInfo(stamp)
+  end
+end
+
+return queries

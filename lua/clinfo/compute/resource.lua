@@ -1,0 +1,130 @@
+-- Completes the core's userdata types with methods, fields and a printed form.
+local core = require "clinfo.core"
+local errors = require "clinfo.errors"
+local printable = require("clinfo.base.text").printable
+
+---What every object made by the core can do.
+---@class clinfo.Resource
+---@field release fun(self: clinfo.Resource) Frees it, and all that was made from it. Twice is harmless.
+---@field isReleased fun(self: clinfo.Resource): boolean
+
+---@class clinfo.OpenCLObject: clinfo.Resource
+---@field ID integer its OpenCL id
+
+---@class clinfo.ClassSpec
+---@field methods? table<string, function>[] tables of methods, beside those that the core has
+---@field fields? table<string, fun(self: any): any>
+---@field describe fun(self: any): string
+---@field length? fun(self: any): integer
+
+local resource = {}
+
+---A field that is noted when the object is made.
+---@param typeName string
+---@param key string
+---@return fun(self: any): any
+function resource.noted(typeName, key)
+  return function(self)
+    return core.check(self, typeName)[key]
+  end
+end
+
+---@param typeName string
+---@param methods table<string, function>
+---@param fields table<string, function>
+---@return fun(self: any, key: any): any
+local function indexer(typeName, methods, fields)
+  return function(self, key)
+    local method = methods[key]
+    if method then
+      return method
+    elseif fields[key] then
+      return fields[key](self)
+    end
+    local known = {}
+    for _, names in ipairs { methods, fields } do
+      for name in pairs(names) do
+        known[name] = true
+      end
+    end
+    errors.unknown(typeName .. " field", key, known)
+  end
+end
+
+---@param typeName string the core's name for the type
+---@param spec clinfo.ClassSpec
+---@return table metatable
+function resource.define(typeName, spec)
+  local metatable = core.classes[typeName]
+  for _, methods in ipairs(spec.methods or {}) do
+    for name, method in pairs(methods) do
+      metatable.methods[name] = method
+    end
+  end
+  metatable.__index = indexer(typeName, metatable.methods, spec.fields or {})
+  metatable.__len = metatable.__len or spec.length
+  metatable.__newindex = metatable.__newindex
+    or function(_, key)
+      errors.raise("cannot set '%s': the fields of this %s are read-only", printable(tostring(key)), typeName)
+    end
+  metatable.__tostring = function(self)
+    return core.isReleased(self) and "released " .. typeName or printable(spec.describe(self))
+  end
+  return metatable
+end
+
+---Has the object find its methods in a table, without the call of `__index` that is a tenth of a launch. Fields need to
+---know their object, so this takes a metatable for each.
+---@generic T
+---@param self T
+---@return T
+function resource.withDirectMethods(self)
+  local shared, own, methods = core.classes[core.typeOf(self)], {}, {}
+  for name, value in pairs(shared) do
+    own[name] = value
+  end
+  own.__index = setmetatable(methods, {
+    __index = function(_, key)
+      if shared.methods[key] then
+        methods[key] = shared.methods[key]
+      end
+      return shared.__index(self, key)
+    end,
+  })
+  return core.specialize(self, own)
+end
+
+---@type table<any, table<any, integer>>
+local children = setmetatable({}, { __mode = "k" })
+local born = 0
+
+---Records that `child` was made from `parent`, without keeping either alive.
+---@generic T
+---@param parent any
+---@param child T
+---@return T
+function resource.adopt(parent, child)
+  children[parent] = children[parent] or setmetatable({}, { __mode = "k" })
+  born = born + 1
+  children[parent][child] = born
+  return child
+end
+
+---The open objects of the given types that were made from `parent`, oldest first.
+---@param parent any
+---@param typeNames table<string, true>
+---@return any[]
+function resource.childrenOf(parent, typeNames)
+  local order, list = children[parent] or {}, {}
+  for child in pairs(order) do
+    if typeNames[core.typeOf(child)] and not core.isReleased(child) then
+      list[#list + 1] = child
+    end
+  end
+  table.sort(list, function(a, b)
+    return order[a] < order[b]
+  end)
+  return list
+end
+
+return resource

@@ -1,0 +1,129 @@
+-- Devices: JOCL's CLDevice on top of the shared object.
+
+local lists = require "clinfo.model.lists"
+local object = require "clinfo.model.object"
+
+---@class clinfo.Device: clinfo.Queryable, clinfo.DeviceProperties
+---@field ID integer? the `cl_device_id`; nil in a saved report
+---@field index integer? its place in its platform, from 0; a sub-device has its parent's
+---@field address string "platform:device", as in `clinfo -d`; a sub-device has its parent's
+local Device = {}
+
+for name, field in pairs(require "clinfo.model.device_getters") do
+  Device[name] = object.getter(field)
+end
+
+---The half-precision capabilities; empty without `cl_khr_fp16`.
+---@return table<string, true?>
+function Device:getHalfFPConfig()
+  return Device.getHalfFpConfig(self) or {}
+end
+
+---The double-precision capabilities; empty without an extension for them.
+---@return table<string, true?>
+function Device:getDoubleFPConfig()
+  return Device.getDoubleFpConfig(self) or {}
+end
+
+---@return boolean
+function Device:isHalfFPAvailable()
+  return object.source(self):hasExtension "cl_khr_fp16"
+end
+
+---@return boolean
+function Device:isDoubleFPAvailable()
+  return object.source(self):hasExtension "cl_khr_fp64"
+end
+
+---@return boolean
+function Device:isICDAvailable()
+  return object.source(self):hasExtension "cl_khr_icd"
+end
+
+---@return boolean
+function Device:isGLMemorySharingSupported()
+  local source = object.source(self)
+  return source:hasExtension "cl_khr_gl_sharing" or source:hasExtension "cl_APPLE_gl_sharing"
+end
+
+---@return "LITTLE_ENDIAN"|"BIG_ENDIAN"|nil
+function Device:getByteOrder()
+  return ({ [true] = "LITTLE_ENDIAN", [false] = "BIG_ENDIAN" })[Device.getEndianLittle(self)]
+end
+
+---Estimated FLOP/s, from the lanes in a compute unit of this architecture.
+---@param precision? "single"|"double"
+---@return number flops
+---@return string explanation how the figure was worked out
+function Device:getPeakFlops(precision)
+  return require("clinfo.choose.peak").estimate(self, precision)
+end
+
+---Measures FLOP/s, bytes/s and the seconds that a launch takes.
+---@param options? { progress?: boolean }
+---@return clinfo.Benchmark
+function Device:benchmark(options)
+  return require("clinfo.measure.benchmark").measure(self, options)
+end
+
+---Partitions the device.
+---@param how {equally: integer?, counts: integer[]?, affinity: string?} one of them; counts are compute units
+---@return clinfo.Device[]
+function Device:createSubDevices(how)
+  return lists.filter(require("clinfo.compute.subdevices").create(self, how))
+end
+
+---Releases a sub-device.
+function Device:release()
+  return require("clinfo.compute.subdevices").release(self)
+end
+
+---A queue on this device, in the newest context that has it.
+---@param ... table|string options or JOCL's modes
+---@return clinfo.Queue
+function Device:createCommandQueue(...)
+  return require("clinfo.compute.context").queueFor(self, ...)
+end
+
+---@param self clinfo.Device
+---@return string
+local function describe(self)
+  local source = object.source(self)
+  if source.parent and source:isReleased() then
+    return "released sub-device of " .. self.address
+  end
+  local units, bytes = self.maxComputeUnits, self.globalMemSize
+  return lists.line(
+    ("%s %s: %s"):format(source.parent and "sub-device of" or "device", self.address, self.name or "?"),
+    self.type,
+    units and ("%d compute unit%s"):format(units, units == 1 and "" or "s"),
+    bytes and ("%.4g GiB"):format(bytes % 2 ^ 64 / 2 ^ 30),
+    self.platform.name
+  )
+end
+
+local class = object.class {
+  kind = "device",
+  methods = Device,
+  fields = {
+    address = function(source)
+      return ("%d:%s"):format(source.platform.index, source.index or "?")
+    end,
+  },
+  describe = describe,
+}
+
+local device = {}
+
+---@param source clinfo.Source
+---@param platform clinfo.Platform
+---@param index integer?
+---@param parent? clinfo.Device
+---@return clinfo.Device
+function device.new(source, platform, index, parent)
+  source.platform, source.platformSource = platform, object.source(platform, "platform")
+  source.index, source.parent = index, parent
+  return object.new(class, source)
+end
+
+return device

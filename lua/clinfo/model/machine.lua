@@ -1,0 +1,121 @@
+-- Machines: a set of platforms, live or described, with the functions that list and choose.
+
+local errors = require "clinfo.errors"
+local lists = require "clinfo.model.lists"
+
+---A whole machine as the driver's answers by `CL_` name. A platform also has `devices`, and may have `offline`
+---(more devices) and `deviceError`. A failed query's answer is `{error = code}`.
+---@class clinfo.Description
+---@field platforms table[]
+---@field loader? table
+---@field nullPlatform? table the NULL platform, as one more platform
+---@field nullBehavior? table what calls do when given no platform
+
+---@class clinfo.Machine
+---@field platforms clinfo.Platform[]
+---@field description? clinfo.Description of a machine that is not live
+---@field live? boolean whether it is this process's machine
+---@field reason? string why a live machine has no platform
+local Machine = {}
+
+local metatable = { __name = "clinfo.Machine" }
+
+---@param self any
+---@return clinfo.Machine
+local function checked(self)
+  if getmetatable(self) ~= metatable then
+    errors.raise("expected a machine, got %s (a method is called with ':')", type(self))
+  end
+  return self
+end
+
+---The platforms that pass every filter, in the loader's order.
+---@param ... clinfo.FilterLike
+---@return clinfo.Platform[]
+function Machine:listCLPlatforms(...)
+  return lists.filter(checked(self).platforms, ...)
+end
+
+---The platform of the highest version, the first on a tie; one with no device loses to any that has one.
+---@param ... clinfo.FilterLike
+---@return clinfo.Platform?
+---@return string? message
+function Machine:getDefault(...)
+  return lists.defaultPlatform(checked(self).platforms, ...)
+end
+
+---The devices of every platform that pass every filter.
+---@param ... clinfo.FilterLike
+---@return clinfo.Device[]
+function Machine:listCLDevices(...)
+  local all = {}
+  for _, platform in ipairs(checked(self).platforms) do
+    local devices = platform:listCLDevices()
+    table.move(devices, 1, #devices, #all + 1, all)
+  end
+  return lists.filter(all, ...)
+end
+
+---JOCL's rule: the largest compute units × MHz, the first on a tie. `select` chooses better.
+---@param ... clinfo.FilterLike
+---@return clinfo.Device?
+---@return string? message
+function Machine:getMaxFlopsDevice(...)
+  return lists.maxFlopsDevice(checked(self):listCLDevices(), ...)
+end
+
+---The best device that passes every filter, or nil and why each was turned down.
+---@param ... clinfo.AnyFilter
+---@return clinfo.Device?
+---@return string? message
+function Machine:select(...)
+  return require("clinfo.choose.rank").select(checked(self), ...)
+end
+
+---The devices that pass every filter, best first.
+---@param ... clinfo.AnyFilter
+---@return clinfo.Ranking
+function Machine:rank(...)
+  return require("clinfo.choose.rank").rank(checked(self), ...)
+end
+
+---Writes the machine to a file as clinfo's JSON.
+---@param path string
+function Machine:save(path)
+  return require("clinfo.reports.read").save(checked(self), path)
+end
+
+metatable.__index = errors.onlyFields("machine", "platforms description live reason", Machine)
+
+function metatable:__tostring()
+  local lines = {}
+  for _, platform in ipairs(self.platforms) do
+    lines[#lines + 1] = tostring(platform)
+    for _, device in ipairs(platform:listCLDevices()) do
+      lines[#lines + 1] = "  " .. tostring(device)
+    end
+  end
+  return #lines > 0 and table.concat(lines, "\n") or "a machine with no OpenCL platform"
+end
+
+local machine = {}
+
+---@param fields {platforms: clinfo.Platform[], description: clinfo.Description?, live: boolean?, reason: string?}
+---@return clinfo.Machine
+function machine.new(fields)
+  return setmetatable(fields, metatable) --[[@as clinfo.Machine]]
+end
+
+---@param value any
+---@return boolean
+function machine.is(value)
+  return getmetatable(value) == metatable
+end
+
+---@param description clinfo.Description
+---@return clinfo.Machine
+function machine.fromDescription(description)
+  return machine.new { platforms = require("clinfo.model.recorded").platforms(description), description = description }
+end
+
+return machine

@@ -1,0 +1,123 @@
+-- The changes between two machines, and how they print.
+local errors = require "clinfo.errors"
+local object = require "clinfo.model.object"
+local printable = require("clinfo.base.text").printable
+local properties = require "clinfo.model.properties"
+local values = require "clinfo.reports.format.values"
+
+---@class clinfo.Change
+---@field kind "added"|"removed"|"changed"
+---@field subject? clinfo.Platform|clinfo.Device of the new machine, unless it was removed; nil for the ICD loader
+---@field property? string a `CL_` name; nil if the subject itself was added or removed
+---@field item? string the extension, flag or list item that was added or removed
+---@field old? any the value before it changed; nil if the query failed
+---@field new? any the value after it changed; nil if the query fails
+
+---@alias clinfo.Changes clinfo.Change[]
+
+local changes = {}
+
+local SIGNS = { added = "+", removed = "-", changed = "~" }
+
+---Whether values of the type are sets of names.
+---@param type clinfo.PropertyType
+---@return boolean
+function changes.isSet(type)
+  return type.name == "extensions" or type.kind == "bits" and type.name ~= "deviceType"
+end
+
+---A value as text. Values that are spelt alike count as equal, so runs of spaces, which pasting may lose, become one.
+---@param value any
+---@param type clinfo.PropertyType
+---@return string
+function changes.spell(value, type)
+  local parts = {}
+  if value == nil then
+    return "(no answer)"
+  elseif type.name == "version" then
+    return values.version(value)
+  elseif type.kind == "integer" then
+    return ("%u"):format(value)
+  elseif type.name == "pciBusInfo" then
+    return values.pci(value)
+  elseif type.name == "topologyAmd" then
+    return values.spell(properties.byName.CL_DEVICE_TOPOLOGY_AMD, value, "raw")
+  elseif changes.isSet(type) then
+    for name in pairs(value) do
+      parts[#parts + 1] = name
+    end
+    table.sort(parts)
+  elseif type.kind == "list" then
+    for position, item in ipairs(value) do
+      parts[position] = changes.spell(item, type.element)
+    end
+  elseif type.kind == "record" and value.version then
+    return value.name .. " " .. values.version(value.version)
+  elseif type.kind == "record" then
+    for position, member in ipairs(type.members or {}) do
+      parts[position] = member.name .. " = " .. changes.spell(value[member.name], member.type)
+    end
+  else
+    return (tostring(value):gsub("%s+", " "))
+  end
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+---@param subject clinfo.Object?
+---@return string
+local function title(subject)
+  if not subject then
+    return "ICD loader"
+  end
+  local kind = object.kind(subject)
+  return printable(
+    ("%s %s: %s"):format(kind, kind == "device" and subject.address or subject.index, subject.name or "?")
+  )
+end
+
+---@param change clinfo.Change one of a property
+---@return string
+local function detail(change)
+  local row = properties.byName[change.property]
+  local what = change.item or changes.spell(change.old, row.type) .. " -> " .. changes.spell(change.new, row.type)
+  return printable(("%s %s: %s"):format(SIGNS[change.kind], row.field, what))
+end
+
+local Change = { __name = "clinfo.Change", __index = errors.onlyFields("change", "kind subject property item old new") }
+
+---@param change clinfo.Change
+function Change.__tostring(change)
+  if change.property then
+    return ("%s: %s"):format(title(change.subject), detail(change))
+  end
+  return SIGNS[change.kind] .. " " .. title(change.subject)
+end
+
+local List = { __name = "clinfo.Changes" }
+
+---The changes of one platform or device stand below its name.
+---@param list clinfo.Changes
+function List.__tostring(list)
+  local lines, heading = {}, nil
+  for _, change in ipairs(list) do
+    if change.property and title(change.subject) ~= heading then
+      heading = title(change.subject)
+      lines[#lines + 1] = heading
+    end
+    lines[#lines + 1] = change.property and "  " .. detail(change) or tostring(change)
+  end
+  return lines[1] and table.concat(lines, "\n") or "no differences"
+end
+
+---@param fields clinfo.Change
+---@return clinfo.Change
+function changes.change(fields)
+  return setmetatable(fields, Change)
+end
+
+---@return clinfo.Changes
+function changes.list()
+  return setmetatable({}, List)
+end
+
+return changes

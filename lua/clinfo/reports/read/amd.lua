@@ -1,0 +1,128 @@
+-- The lines of AMD's CLInfo, "label: value", from its first version on.
+local amdLayout = require "clinfo.reports.format.amd_layout"
+local dialect = require "clinfo.reports.read.dialect"
+local properties = require "clinfo.model.properties"
+local types = require "clinfo.model.properties.types"
+local values = require "clinfo.reports.read.values"
+
+local trim = types.string.digest
+
+-- With its colon, so that no other line that begins so can have this label.
+local FAILED_CALL = "ERROR:"
+
+-- Labels of earlier versions, and what they have become.
+local OLDER_LABELS = {
+  ["Plaform Profile"] = "Platform Profile",
+  ["Plaform Version"] = "Platform Version",
+  ["Plaform Name"] = "Platform Name",
+  ["Plaform Vendor"] = "Platform Vendor",
+  ["Plaform Extensions"] = "Platform Extensions",
+  ["Device ID"] = "Vendor ID",
+  ["Max memeory allocation"] = "Max memory allocation",
+}
+
+---@param answers table<string, any> by their spelling
+---@return fun(spelt: string, row: clinfo.Property): any
+local function oneOf(answers)
+  return function(spelt, row)
+    local answer = answers[spelt]
+    if answer == nil then
+      return values.ofType(spelt, row.type)
+    end
+    return answer
+  end
+end
+
+---Readers by a line's `show`.
+---@type table<string, fun(spelt: string, row: clinfo.Property): any>
+local READERS = {
+  cacheType = oneOf { ["Read only"] = 1 },
+  localMemoryType = oneOf { Scratchpad = 1 },
+  digit = oneOf { ["0"] = false, ["1"] = true },
+  endianness = oneOf { Little = true, Big = false },
+}
+
+function READERS.type(spelt)
+  return values.ofType(spelt:gsub("[ |,]+", ","), types.deviceType)
+end
+
+---"1002h"; in the first version, decimal.
+function READERS.hex(spelt)
+  return values.integer((spelt:gsub("^(%x+)h$", "0x%1")))
+end
+
+function READERS.megahertz(spelt)
+  return values.integer(spelt:match "^(%d+)M[hH]z$")
+end
+
+function READERS.topology(spelt)
+  local bus, device, part = spelt:match "^PCI%[ B#(%-?%d+), D#(%-?%d+), F#(%-?%d+) %]$"
+  return bus and values.pcieTopology(tonumber(bus, 10), tonumber(device, 10), tonumber(part, 10))
+end
+
+---@param line clinfo.AmdLine
+---@return clinfo.Entry
+local function listItem(line)
+  return {
+    role = "device",
+    name = line.name,
+    read = function(value, answers)
+      local list, item = answers[line.name] or {}, values.integer(value)
+      if item and #list == line.item - 1 then
+        answers[line.name], list[line.item] = list, item
+        return true
+      end
+      answers[line.name] = values.failure(value, properties.byName[line.name])
+      return answers[line.name] ~= nil
+    end,
+  }
+end
+
+---@param line string
+---@return string label
+---@return string value
+local function split(line)
+  if line:find "^ERROR: cl%a+%(%-%d+%)$" then
+    return FAILED_CALL, line:sub(#FAILED_CALL + 2)
+  end
+  local label, value = line:match "^([^:]*):? *(.*)"
+  return trim(label), value
+end
+
+---@type table<string, clinfo.Entry>
+local entries = {
+  ["Number of platforms"] = { role = "platformCount" },
+  ["Number of devices"] = { role = "deviceCount" },
+  [FAILED_CALL] = { role = "failedCall" },
+}
+local shownBits = {}
+
+---@param lines clinfo.AmdLine[]
+local function addLines(lines)
+  local checklist
+  for _, line in ipairs(lines) do
+    local label = split(line.label)
+    if line.show == "heading" then
+      checklist = dialect.checklist(line.name)
+      entries[label] = checklist
+    elseif line.bit then
+      dialect.addBit(checklist, label, line.bit)
+      shownBits[line.name] = checklist.mask
+    elseif line.item then
+      entries[label] = listItem(line)
+    elseif line.show == "address" then
+      entries[label] = { role = "heading" } -- a handle means nothing outside its process
+    else
+      entries[label] = dialect.property(line.name, READERS[line.show])
+    end
+  end
+end
+
+addLines(amdLayout.platform)
+addLines(amdLayout.device)
+for older, label in pairs(OLDER_LABELS) do
+  entries[older] = entries[label]
+end
+
+---@type clinfo.Dialect
+return { entries = entries, split = split, firstOfDevice = "CL_DEVICE_TYPE", shownBits = shownBits }

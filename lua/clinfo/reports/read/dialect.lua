@@ -1,0 +1,105 @@
+-- What the forms that are written line by line have in common: a table from each label to the meaning of its line.
+local layout = require "clinfo.reports.format.layout"
+local properties = require "clinfo.model.properties"
+local values = require "clinfo.reports.read.values"
+
+---@alias clinfo.Answers table<string, any> a platform, a device or the loader in a description
+
+---@class clinfo.Description
+---@field shownBits? table<string, integer> of a report whose form cannot tell every bit, as in its dialect
+
+---@class clinfo.Entry
+---@field role string "platform", "device" or "loader" for properties; else its part in the outline (see outline.lua)
+---@field name? string the first property on the line
+---@field read? fun(value: string, answers: clinfo.Answers): boolean? stores the value; false if it cannot be read
+---@field continue? fun(line: string, answers: clinfo.Answers): boolean? takes a line without a label that adds to it
+---@field under? table<string, clinfo.Entry> the labels that have a meaning only below this line
+---@field mask? integer the bits that the lines below it must all tell
+---@field bit? integer the line, which stands under another, says whether this bit is set
+---@field optional? boolean its bits may be told in part, and then count for nothing
+---@field isWordy? boolean versions of clinfo differ in its words, so a value that cannot be read shows no damage
+
+---@class clinfo.Dialect
+---@field entries table<string, clinfo.Entry> by label
+---@field split fun(line: string): string, string the label and the value of a line
+---@field splitCollapsed? fun(line: string, under: table?): string, string the same where runs of spaces were made one
+---@field empty? string what stands for an empty value
+---@field firstOfDevice string the property with which a device begins
+---@field shownBits table<string, integer> the bits that it can tell, for bit fields of which it cannot tell all
+
+local dialect = {}
+
+-- Far above any real list, and keeps the time to join its pieces linear.
+local LONGEST_KERNELS = 4096
+
+---Whether a property is spelt as a list of names or handles. The type is left out, since no choice can do without it.
+---@param row clinfo.Property
+---@return boolean
+local function isWordy(row)
+  local kind, show = (row.type.element or row.type).kind, layout.lineOf[row.name].show
+  local isList = row.type.kind == "list" and (kind == "enum" or show == "handles" or show == "interops")
+  return isList or row.type.kind == "bits" and row.name ~= "CL_DEVICE_TYPE"
+end
+
+---The list of built-in kernels has no spaces, so it is often the one line that a wide terminal wraps.
+---@param line string
+---@param answers clinfo.Answers
+---@return boolean
+local function continueKernels(line, answers)
+  local list = answers.CL_DEVICE_BUILT_IN_KERNELS
+  local isRest = type(list) == "string" and #list < LONGEST_KERNELS and list ~= "" and line:find "^[%w_.;]+$" ~= nil
+  if isRest then
+    answers.CL_DEVICE_BUILT_IN_KERNELS = list .. line
+  end
+  return isRest
+end
+
+---The entry of a line that holds one property.
+---@param name string
+---@param read? fun(value: string, row: clinfo.Property): any for a value that `values.read` cannot read
+---@return clinfo.Entry
+function dialect.property(name, read)
+  local row = properties.byName[name]
+  return {
+    role = row.kind,
+    name = row.name,
+    isWordy = isWordy(row),
+    continue = row.name == "CL_DEVICE_BUILT_IN_KERNELS" and continueKernels or nil,
+    read = function(value, answers)
+      local answer
+      if read then
+        answer = values.failure(value, row) or read(value, row)
+      else
+        answer = values.read(row, value)
+      end
+      answers[row.name] = answer
+      return answer ~= nil
+    end,
+  }
+end
+
+---The entry of a line below which each bit has a line that says "Yes" or "No".
+---@param name string
+---@return clinfo.Entry
+function dialect.checklist(name)
+  local row = properties.byName[name]
+  return {
+    role = row.kind,
+    name = name,
+    under = {},
+    mask = 0,
+    read = function(value, answers)
+      answers[name] = values.failure(value, row)
+      return true
+    end,
+  }
+end
+
+---@param checklist clinfo.Entry
+---@param label string
+---@param bit integer
+function dialect.addBit(checklist, label, bit)
+  checklist.under[label], checklist.mask = { role = "bit", bit = bit }, checklist.mask | bit
+end
+
+return dialect

@@ -1,0 +1,88 @@
+-- Saved reports: reads any form of them into a machine, and saves a machine.
+local core = require "clinfo.core"
+local errors = require "clinfo.errors"
+local forms = require "clinfo.reports.read.forms"
+local machine = require "clinfo.model.machine"
+local printable = require("clinfo.base.text").printable
+local refusal = require "clinfo.reports.read.refusal"
+
+local saved = {}
+
+local LARGEST = 16 * 1024 * 1024
+local TOO_LARGE = "the report is larger than the limit of 16 MiB"
+local CHUNK = 64 * 1024
+
+---@param text string
+---@return clinfo.Machine?
+---@return string? message
+function saved.parse(text)
+  if #errors.checkType(text, "string", "the report") > LARGEST then
+    return nil, TOO_LARGE
+  end
+  local description, message = refusal.catch(forms.describe, text)
+  if not description then
+    return nil, message
+  end
+  return machine.fromDescription(description), nil
+end
+
+---Reads no further than just past the limit, so that an endless file is refused too.
+---@param file file*
+---@return string?
+---@return string? message
+local function contents(file)
+  local chunks, size = {}, 0
+  repeat
+    local chunk, message = file:read(CHUNK)
+    if message then
+      return nil, message
+    end
+    chunks[#chunks + 1], size = chunk, size + #(chunk or "")
+  until not chunk or size > LARGEST
+  return table.concat(chunks)
+end
+
+---Reads the report in an open file.
+---@param file file*
+---@param name string begins a message
+---@return clinfo.Machine?
+---@return string? message
+function saved.read(file, name)
+  local loaded
+  local text, message = contents(file)
+  if text then
+    loaded, message = saved.parse(text)
+  end
+  if not loaded then
+    return nil, ("%s: %s"):format(printable(name), message)
+  end
+  return loaded
+end
+
+---@param path string
+---@return clinfo.Machine?
+---@return string? message
+function saved.load(path)
+  local file <close>, message = io.open(errors.checkType(path, "string", "the path"), "rb")
+  if not file then
+    return nil, printable(message --[[@as string]])
+  end
+  return saved.read(file, path)
+end
+
+---Writes a machine as clinfo's JSON. The file is replaced whole or not at all.
+---@param source clinfo.Machine
+---@param path string
+---@return true?
+---@return string? message
+function saved.save(source, path)
+  errors.checkType(path, "string", "the path")
+  local description = source.description or assert(require("clinfo.reports.gather").take().description)
+  local written, message = core.replaceFile(path, require("clinfo.reports.write.json").write(description))
+  if not written then
+    return nil, printable(message --[[@as string]])
+  end
+  return true
+end
+
+return saved

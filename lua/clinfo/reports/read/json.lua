@@ -1,0 +1,267 @@
+-- Reads clinfo's JSON, and the keys that `machine:save` adds to it.
+local layout = require "clinfo.reports.format.layout"
+local properties = require "clinfo.model.properties"
+local refusal = require "clinfo.reports.read.refusal"
+local syntax = require "clinfo.reports.read.json_syntax"
+local values = require "clinfo.reports.read.values"
+
+---@alias clinfo.JsonReader fun(value: any, type: clinfo.PropertyType): any nil if the value is not of that type
+
+---@param value any
+---@return integer?
+local function integer(value)
+  return type(value) == "number" and math.tointeger(value) or nil
+end
+
+---@param array any
+---@param element clinfo.PropertyType
+---@param read clinfo.JsonReader
+---@return any[]?
+local function listOf(array, element, read)
+  if not syntax.isArray(array) then
+    return nil
+  end
+  local list = {}
+  for position, item in ipairs(array) do
+    list[position] = read(item, element)
+    if list[position] == nil then
+      return nil
+    end
+  end
+  return list
+end
+
+---@param object any
+---@param type clinfo.PropertyType
+---@param read clinfo.JsonReader
+---@return table?
+local function recordOf(object, type, read)
+  local record = {}
+  for _, member in ipairs(type.members) do
+    record[member.name] = read(syntax.member(object, member.name), member.type)
+    if record[member.name] == nil then
+      return nil
+    end
+  end
+  return record
+end
+
+---What has the same shape in clinfo's JSON and under "_exact".
+---@param value any
+---@param type clinfo.PropertyType
+---@param read clinfo.JsonReader for what is inside it
+---@return any
+local function plain(value, type, read)
+  if type.kind == "list" then
+    return listOf(value, type.element, read)
+  elseif type.kind == "record" then
+    return recordOf(value, type, read)
+  elseif type.kind == "boolean" then
+    return ({ [true] = true, [false] = false })[value]
+  elseif type.kind ~= "string" and type.kind ~= "bytes" then
+    return integer(value)
+  end
+end
+
+---@param encoded string
+---@return string
+local function percentDecoded(encoded)
+  return (encoded:gsub("%%(%x%x)", function(code)
+    return string.char(tonumber(code, 16))
+  end))
+end
+
+---An answer under "_exact": itself, with its strings percent-encoded.
+---@type clinfo.JsonReader
+local function exact(value, expected)
+  if type(value) == "string" then
+    local bytes = percentDecoded(value)
+    return (expected.kind == "string" or expected.kind == "bytes" and #bytes == expected.size) and bytes or nil
+  end
+  return plain(value, expected, exact)
+end
+
+---@param value any
+---@return clinfo.Failure?
+local function exactFailure(value)
+  local code = syntax.member(value, "error")
+  local failure = (code == true or integer(code)) and { error = integer(code) or true } or nil
+  for _, key in ipairs(failure and { "step", "log" } or {}) do
+    failure[key] = exact(syntax.member(value, key), properties.byName.CL_DEVICE_NAME.type)
+  end
+  return failure
+end
+
+---The number in a bit field or a version; clinfo spells the key in two ways.
+---@param value any
+---@return integer?
+local function rawNumber(value)
+  return integer(syntax.member(value, "raw") or syntax.member(value, " raw "))
+end
+
+---Lists that are written as an object keyed by name: how to read the rest of an item.
+---@type table<string, fun(name: string, value: any): table?>
+local KEYED = {}
+
+function KEYED.nameVersions(name, value)
+  local version = rawNumber(value)
+  return version and { name = name, version = version }
+end
+
+function KEYED.queueFamiliesIntel(name, value)
+  local family = {
+    name = name,
+    count = integer(syntax.member(value, "count")),
+    properties = rawNumber(syntax.member(value, "proprerties")),
+    capabilities = rawNumber(syntax.member(value, "capabilities")),
+  }
+  return family.count and family.properties and family.capabilities and family
+end
+
+---@param object table
+---@param readItem fun(name: string, value: any): table?
+---@return table[]?
+local function keyedList(object, readItem)
+  local list = {}
+  for name, value in syntax.members(object) do
+    local item = readItem(name, value)
+    if not item then
+      return nil
+    end
+    list[#list + 1] = item
+  end
+  return list
+end
+
+---An answer in clinfo's spelling. What JSON has no type for is a string in raw form.
+---@type clinfo.JsonReader
+local function spelt(value, expected)
+  if type(value) == "string" then
+    if expected.kind == "string" then
+      return value
+    end
+    return values.ofType(value, expected)
+  elseif KEYED[expected.name] then
+    return syntax.isObject(value) and keyedList(value, KEYED[expected.name]) or nil
+  elseif expected.kind == "list" and expected.element.kind == "enum" then
+    return listOf(value, expected, function(item)
+      return type(item) == "string" and (values.ofType(item, expected) or {})[1] or integer(item)
+    end)
+  end
+  return plain(rawNumber(value) or value, expected, spelt)
+end
+
+---@param row clinfo.Property
+---@param value any
+---@return any
+local function answerOf(row, value)
+  if type(value) ~= "string" then
+    return spelt(value, row.type)
+  elseif row.type.kind == "string" then
+    return values.failure(value, row) or value
+  end
+  return values.read(row, value)
+end
+
+---@param row clinfo.Property
+---@param value any
+---@return any
+local function exactAnswerOf(row, value)
+  return exactFailure(value) or exact(value, row.type)
+end
+
+---Keys that are not known are passed over: a later version may add some.
+---@param object table
+---@param kind string
+---@param read fun(row: clinfo.Property, value: any): any
+---@param answers clinfo.Answers
+local function addAnswers(object, kind, read, answers)
+  for name, value in syntax.members(object) do
+    local row = properties.byName[name]
+    if row and row.kind == kind and layout.lineOf[row.name] and value ~= syntax.null and answers[row.name] == nil then
+      answers[row.name] = read(row, value)
+      if answers[row.name] == nil then
+        refusal.raise("the report is damaged: a %s's %s has a value that cannot be read", kind, name)
+      end
+    end
+  end
+end
+
+---@param object any
+---@param kind "platform"|"device"|"loader"
+---@return clinfo.Answers
+local function answersOf(object, kind)
+  if type(object) == "string" and kind ~= "loader" then -- as -l writes them
+    return { [properties.byField[kind].name.name] = object }
+  elseif not syntax.isObject(object) then
+    refusal.raise("the report is damaged: a %s is not a JSON object", kind)
+  end
+  local answers, overrides = {}, syntax.member(object, "_exact")
+  addAnswers(syntax.isObject(overrides) and overrides or {}, kind, exactAnswerOf, answers)
+  addAnswers(object, kind, answerOf, answers)
+  return answers
+end
+
+---@param object any
+---@param key string
+---@return any[]
+local function arrayIn(object, key)
+  local array = syntax.member(object, key)
+  return syntax.isArray(array) and array or refusal.raise('the report is damaged: it has no list "%s"', key)
+end
+
+---@param group any
+---@param key string
+---@return clinfo.Answers[]
+local function devicesIn(group, key)
+  local devices = {}
+  for position, device in ipairs(arrayIn(group, key)) do
+    devices[position] = answersOf(device, "device")
+  end
+  return devices
+end
+
+---@param group any
+---@param key string
+---@return (integer|true)?
+local function errorIn(group, key)
+  local code = syntax.member(group, key)
+  return code == true or integer(code)
+end
+
+---@param root table
+---@return clinfo.Answers[]
+local function platformsIn(root)
+  local platforms, listed = {}, arrayIn(root, "platforms")
+  local groups = (listed[1] or syntax.member(root, "devices")) and arrayIn(root, "devices") or {}
+  if #groups ~= #listed then
+    refusal.raise("the report is damaged: it has %d platform(s) but devices for %d", #listed, #groups)
+  end
+  for position, group in ipairs(groups) do
+    local platform = answersOf(listed[position], "platform")
+    platform.devices, platform.deviceError = devicesIn(group, "online"), errorIn(group, "_error")
+    platform.offline = syntax.member(group, "offline") and devicesIn(group, "offline")
+    platform.offlineError = errorIn(group, "_offline_error")
+    platforms[position] = platform
+  end
+  return platforms
+end
+
+---@param report string
+---@param start integer where its JSON object begins
+---@return clinfo.Description
+local function read(report, start)
+  local root, after = syntax.decode(report, start)
+  if report:find('"platforms"%s*:', after) then
+    refusal.raise "there is more than one report: another follows the first JSON object"
+  end
+  local description, loader = { platforms = platformsIn(root) }, syntax.member(root, "icd_loader")
+  if loader then
+    local version = syntax.member(loader, "_detected_version")
+    description.loader = answersOf(loader, "loader")
+    description.loader.detectedVersion = type(version) == "string" and version or nil
+  end
+  return description
+end
+
+return { read = read }

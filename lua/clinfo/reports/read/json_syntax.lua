@@ -1,0 +1,192 @@
+-- Decodes the JSON that clinfo really prints. dkjson does the parsing; this file first mends what it would refuse or
+-- misread, and bounds the depth.
+local refusal = require "clinfo.reports.read.refusal"
+local values = require "clinfo.reports.read.values"
+
+local syntax = {}
+
+local DEEPEST = 64
+local LITERALS = { ["true"] = true, ["false"] = true, null = true }
+local TAGGED_WARNING = '^%[%w[^][%s,"]*%] *[^%s,%]}]' -- such as "[WARN] text"
+local BUILD_LOG = "=== CL_PROGRAM_BUILD_LOG ==="
+
+---@param report string
+---@param position integer
+---@return integer
+local function lineAt(report, position)
+  return select(2, report:sub(1, position):gsub("\n", "")) + 1
+end
+
+---@return any never
+local function cutOff()
+  return refusal.raise "the report is cut off: its JSON does not end"
+end
+
+---@param report string
+---@param position integer of the opening quote
+---@return integer after
+local function skipString(report, position)
+  while true do
+    position = report:find('["\\]', position + 1) or cutOff()
+    if report:sub(position, position) == '"' then
+      return position + 1
+    end
+    position = position + 1
+  end
+end
+
+---Skips what a driver printed into the middle of the JSON: a build log, or a line of words.
+---@param report string
+---@param position integer
+---@return integer after
+local function skipForeignText(report, position)
+  if report:sub(position, position + #BUILD_LOG - 1) == BUILD_LOG then
+    return report:find(',%s*"CL_[%w_]+"%s*:', position) or cutOff()
+  end
+  local line, after = report:match("^([^\n]*)()", position)
+  if not report:find("%S", after) and not line:find "[]}]%s*$" then
+    cutOff()
+  elseif not line:find "%a%a%A+%a%a" or line:find '"CL_[%w_]+"%s*:' then
+    refusal.raise(
+      "the report is damaged: line %d has no valid JSON at %s",
+      lineAt(report, position),
+      refusal.quote(line)
+    )
+  end
+  return after
+end
+
+---Reads something that is neither a string nor a bracket.
+---@param report string
+---@param position integer
+---@return integer after
+---@return string? replacement
+local function scanWord(report, position)
+  local digits, after = report:match("^(0x%x+)()", position) -- clinfo prints device ids so
+  if not digits then
+    digits, after = report:match("^(%-?%d[%d.eE+-]*)()", position)
+  end
+  if digits then
+    -- From 2^63 on dkjson would round to a float, so write the integer that Lua wraps it to.
+    local integer = (#digits > 18 or digits:find "x") and values.integer(digits)
+    return after, integer and ("%d"):format(integer) or nil
+  end
+  local word
+  word, after = report:match("^(%a*)()", position)
+  if LITERALS[word] then
+    return after
+  elseif report:find("^\u{A0}", position) then
+    return position + #"\u{A0}", " "
+  end
+  word, after = report:match('^(<[^<>"\\\n]*>)()%s*}', position) -- a failure that clinfo forgot to quote
+  if word and word:find "_WITH_VERSION" then
+    return after, '"' .. word .. '"'
+  end
+  return skipForeignText(report, position), " "
+end
+
+---The object that starts at `position`, as JSON that dkjson reads right.
+---@param report string
+---@param position integer
+---@return string json
+---@return integer after
+local function mend(report, position)
+  local pieces, copied, depth = {}, position, 0
+  repeat
+    local first, mark = report:match("()([^%s,:])", position)
+    local replacement
+    if not first then
+      cutOff()
+    elseif mark == '"' then
+      position = skipString(report, first)
+    elseif mark == "]" or mark == "}" then
+      depth, position = depth - 1, first + 1
+    elseif mark == "{" or mark == "[" and not report:find(TAGGED_WARNING, first) then
+      -- Under -d, clinfo may open a list with a comma.
+      depth, position = depth + 1, report:match("^%s*,()", first + 1) or first + 1
+      replacement = position > first + 1 and mark or nil
+    else
+      position, replacement = scanWord(report, first)
+    end
+    if depth > DEEPEST then
+      refusal.raise("the JSON is nested deeper than the limit of %d levels", DEEPEST)
+    elseif replacement then
+      pieces[#pieces + 1], copied = report:sub(copied, first - 1) .. replacement, position
+    end
+  until depth == 0
+  return table.concat(pieces) .. report:sub(copied, position - 1), position
+end
+
+-- An object is decoded as the list of its keys and values in turn, since clinfo repeats keys and their order counts.
+local Object = {
+  __newindex = function(members, key, value)
+    if type(key) ~= "string" then
+      refusal.raise "the report is damaged: a JSON object has a value without a name"
+    elseif key:find("\n", 1, true) then
+      refusal.raise(
+        "the JSON's long line was wrapped, as in %s; save it with `clinfo --json > FILE`",
+        refusal.quote(key)
+      )
+    end
+    rawset(members, #members + 1, key)
+    rawset(members, #members + 1, value)
+  end,
+}
+local Array = {}
+
+syntax.null = {}
+
+---@param value any
+---@return boolean
+function syntax.isObject(value)
+  return getmetatable(value) == Object
+end
+
+---@param value any
+---@return boolean
+function syntax.isArray(value)
+  return getmetatable(value) == Array
+end
+
+---Walks an object's keys and values in their order.
+---@param object table
+---@return fun(): string?, any
+function syntax.members(object)
+  local position = -1
+  return function()
+    position = position + 2
+    return object[position], object[position + 1]
+  end
+end
+
+---The last value of that key; nil if there is none, or if `object` is no object.
+---@param object any
+---@param key string
+---@return any
+function syntax.member(object, key)
+  for position = syntax.isObject(object) and #object - 1 or 0, 1, -2 do
+    if object[position] == key then
+      return object[position + 1]
+    end
+  end
+end
+
+---Decodes the object that starts at `position`.
+---@param report string
+---@param position integer
+---@return table object
+---@return integer after
+function syntax.decode(report, position)
+  local json, after = mend(report, position)
+  local isInstalled, dkjson = pcall(require, "dkjson")
+  if not isInstalled then
+    refusal.raise "reading JSON needs the Lua module dkjson (Debian's package lua-dkjson)"
+  end
+  local object, stop, problem = dkjson.decode(json, 1, syntax.null, Object, Array)
+  if problem then
+    refusal.raise("the report is damaged: no valid JSON at %s", refusal.quote(json:sub(stop)))
+  end
+  return object, after
+end
+
+return syntax

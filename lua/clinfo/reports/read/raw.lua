@@ -1,0 +1,48 @@
+-- The lines of clinfo's raw form: an optional "[SUFFIX/device]", a `CL_` name and its value.
+local dialect = require "clinfo.reports.read.dialect"
+local layout = require "clinfo.reports.format.layout"
+local properties = require "clinfo.model.properties"
+local written = require "clinfo.reports.format.values"
+
+local entries = {
+  ["#PLATFORMS"] = { role = "platformCount" },
+  ["#DEVICES"] = { role = "deviceCount" },
+  ["#OFFDEVICES"] = { role = "offlineCount" },
+  ["#DEVICE_QUERY"] = { role = "deviceQuery" },
+  ["NULL platform behavior"] = { role = "trailer" }, -- older versions print it in this form too
+}
+local shownBits = {}
+
+---clinfo misnames these bits and repeats the global ones in place of the local ones, so such a line tells nothing.
+---@param entry clinfo.Entry
+local function distrustAtomics(entry)
+  local read = assert(entry.read)
+  function entry.read(value, answers)
+    return value:find "^CL_GLOBAL_" ~= nil or read(value, answers)
+  end
+end
+
+for name, row in pairs(properties.byName) do
+  if layout.lineOf[row.name] then
+    entries[name] = dialect.property(name)
+    shownBits[name] = row.type.kind == "bits" and written.shownBits(row) or nil
+    if row.type.name == "fpAtomics" then
+      distrustAtomics(entries[name])
+    end
+  end
+end
+entries.CL_DEVICE_TERMINATE_CAPABILITY_KHR_2x = entries.CL_DEVICE_TERMINATE_CAPABILITY_KHR
+
+---Platforms may share a suffix, so the prefix cannot be trusted to say whose line it is; the order does.
+---@param line string
+---@return string label
+---@return string value
+local function split(line)
+  if entries[line] then
+    return line, ""
+  end
+  return line:match("^ *(%S*) *(.*)", line:match "^%[.-%] +()[C#]")
+end
+
+---@type clinfo.Dialect
+return { entries = entries, split = split, firstOfDevice = "CL_DEVICE_NAME", shownBits = shownBits }

@@ -1,0 +1,38 @@
+-- How a reader gives up on a report: from any depth, with a message that the caller gets as `nil, message`.
+local text = require "clinfo.base.text"
+
+local refusal = {}
+
+local Refusal = {}
+local LONGEST_QUOTE = 60
+
+---@param format string
+---@param ... any
+---@return any never # so that a call can stand where a value is due
+function refusal.raise(format, ...)
+  error(setmetatable({ message = format:format(...) }, Refusal))
+end
+
+---A short piece of the report, fit for a message.
+---@param excerpt string
+---@return string
+function refusal.quote(excerpt)
+  return ("'%s%s'"):format(text.printable(excerpt:sub(1, LONGEST_QUOTE)), #excerpt > LONGEST_QUOTE and "..." or "")
+end
+
+---Calls `read`. Any error but a refusal is a bug, and passes through.
+---@param read fun(report: string): clinfo.Description
+---@param report string
+---@return clinfo.Description?
+---@return string? message
+function refusal.catch(read, report)
+  local succeeded, result = pcall(read, report)
+  if succeeded then
+    return result
+  elseif getmetatable(result) == Refusal then
+    return nil, (result --[[@as table]]).message
+  end
+  error(result, 0)
+end
+
+return refusal

@@ -1,0 +1,35 @@
+-- A machine's report as text: takes the snapshot that the options call for and hands it to their writer.
+
+local errors = require "clinfo.errors"
+local requests = require "clinfo.reports.format.request"
+
+local WRITERS = { human = "columns", raw = "columns", json = "json", amd = "amd" }
+
+---@param request clinfo.ReportRequest
+---@return { write: fun(description: clinfo.Description, request: clinfo.ReportRequest): string }
+local function writerOf(request)
+  local isPlainList = request.list and not request.properties and request.format ~= "json"
+  return (require("clinfo.reports.write." .. (isPlainList and "list" or WRITERS[request.format])))
+end
+
+local report = {}
+
+---@param description clinfo.Description
+---@param request clinfo.ReportRequest
+---@return string
+function report.write(description, request)
+  return writerOf(request).write(description, request)
+end
+
+---@param machine clinfo.Machine
+---@param options? clinfo.ReportOptions
+---@return string
+function report.render(machine, options)
+  local request = requests.new(options)
+  if not require("clinfo.model.machine").is(machine) then
+    errors.raise "option 'machine' must be a machine, as from cl.load or cl.snapshot"
+  end
+  return report.write(require("clinfo.reports.gather").describe(machine, request), request)
+end
+
+return report

@@ -1,0 +1,46 @@
+-- Who may require or include whom. scripts/check-layers holds the source to it.
+
+---@class clinfo.Layers
+---@field lua table<string, integer> the layer of each folder or file in lua/clinfo/
+---@field c table<string, integer> the layer of each folder or file in csrc/
+---@field forwarders table<string, table<string, string>> by file and public method, the higher module that it calls
+---@field loadsOnDemand table<string, string> the files that may require inside a function, each with the reason
+return {
+  lua = {
+    cli = 7,
+    init = 6,
+    doctor = 5,
+    measure = 4, compat = 4,
+    compute = 3, reports = 3,
+    choose = 2, icd = 2,
+    model = 1,
+    errors = 0, base = 0,
+  },
+
+  c = { core = 6, drivers = 5, host = 4, compute = 3, query = 2, base = 1, os = 0 },
+
+  forwarders = {
+    ["model/device.lua"] = {
+      ["Device:getPeakFlops"] = "clinfo.choose.peak",
+      ["Device:benchmark"] = "clinfo.measure.benchmark",
+      ["Device:createSubDevices"] = "clinfo.compute.subdevices",
+      ["Device:release"] = "clinfo.compute.subdevices",
+      ["Device:createCommandQueue"] = "clinfo.compute.context",
+    },
+    ["model/machine.lua"] = {
+      ["Machine:select"] = "clinfo.choose.rank",
+      ["Machine:rank"] = "clinfo.choose.rank",
+      ["Machine:save"] = "clinfo.reports.read",
+    },
+    ["model/lists.lua"] = { ["lists.filter"] = "clinfo.choose.selector" },
+    ["compute/queue.lua"] = {
+      ["Queue:profile"] = "clinfo.measure.profiling.profile",
+      ["Queue:tune"] = "clinfo.measure.profiling.tune",
+    },
+  },
+
+  loadsOnDemand = {
+    ["init.lua"] = 'the facade: `require "clinfo"` loads nothing else',
+    ["cli/init.lua"] = "the command's facade: a run loads one action",
+  },
+}
