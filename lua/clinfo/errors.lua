@@ -1,5 +1,6 @@
 -- Raising errors at the script's line, with the nearest spelling for a misspelt name.
 local core = require "clinfo.core"
+local printable = require("clinfo.base.text").printable
 
 core.markOwnFolder()
 
@@ -78,10 +79,23 @@ function errors.unknown(what, word, candidates)
   if type(word) ~= "string" then
     errors.raise("unknown %s: expected a name, got %s", what, core.describe(word))
   end
-  local printable = require("clinfo.base.text").printable
   local nearest = errors.nearest(word, candidates)
   local hint = nearest and ("; did you mean '%s'?"):format(printable(nearest)) or ""
   errors.raise("unknown %s '%s'%s", what, printable(word:sub(1, LONGEST_WORD)), hint)
+end
+
+---Raises "unknown WHAT field 'key'; did you mean 'other'?".
+---@param what string
+---@param key any
+---@param ... table keyed by the known names; their metatables are ignored
+function errors.unknownField(what, key, ...)
+  local known = {}
+  for _, names in ipairs { ... } do
+    for name in next, names do
+      known[name] = true
+    end
+  end
+  errors.unknown(what .. " field", key, known)
 end
 
 ---An `__index` for plain records: a field that is not one of these raises, and a known one that is not set is nil.
@@ -95,12 +109,9 @@ function errors.onlyFields(what, fields, methods)
   for name in fields:gmatch "%S+" do
     known[name] = true
   end
-  for name in pairs(methods) do
-    known[name] = true
-  end
   return function(_, key)
-    if type(key) == "string" and not known[key] then
-      errors.unknown(what .. " field", key, known)
+    if type(key) == "string" and not (known[key] or methods[key]) then
+      errors.unknownField(what, key, known, methods)
     end
     return methods[key]
   end
@@ -124,6 +135,13 @@ function errors.checkType(value, expected, what)
     errors.raise("%s must be a %s, got %s", what, expected:gsub("|", " or "), core.describe(value))
   end
   return value
+end
+
+---Whether a table that should be a list is not empty, yet has no item 1. Its metatable is ignored.
+---@param value table
+---@return boolean
+function errors.hasKeysOnly(value)
+  return rawget(value, 1) == nil and next(value) ~= nil
 end
 
 ---Checks a table of options against the Lua type of each known one.

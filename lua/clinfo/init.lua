@@ -334,12 +334,6 @@ return setmetatable(cl, {
       cl[name] = require(lazyFields[name])
       return cl[name]
     end
-    local names = {}
-    for _, known in ipairs { cl, lazyFields } do
-      for key in pairs(known) do
-        names[key] = true
-      end
-    end
-    require("clinfo.errors").unknown("clinfo field", name, names)
+    require("clinfo.errors").unknownField("clinfo", name, cl, lazyFields)
   end,
 })

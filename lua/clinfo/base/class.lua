@@ -5,20 +5,6 @@ local printable = require("clinfo.base.text").printable
 
 local class = {}
 
----@param self table
----@param key any
----@param title string
----@param methods table<string, function>
-local function refuse(self, key, title, methods)
-  local known = {}
-  for _, members in ipairs { methods, self } do
-    for name in next, members do
-      known[name] = true
-    end
-  end
-  errors.unknown(title .. " field", key, known)
-end
-
 ---An object must be born with all its fields, `false` standing for a missing value.
 ---@param title string
 ---@param methods table<string, function> `release`, if there is one, also serves `<close>`
@@ -35,10 +21,10 @@ function class.define(title, methods, describe)
     end
   end
   function metatable.__index(self, key)
-    return checked[key] or refuse(self, key, title, methods)
+    return checked[key] or errors.unknownField(title, key, methods, self)
   end
   function metatable.__newindex(self, key)
-    refuse(self, key, title, {})
+    errors.unknownField(title, key, self)
   end
   function metatable.__tostring(self)
     return printable(describe(self))

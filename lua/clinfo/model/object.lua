@@ -167,18 +167,6 @@ function object.getter(field)
   end
 end
 
----@param class clinfo.Class
----@param key string
-local function unknownField(class, key)
-  local known = {}
-  for _, names in ipairs { properties.byField[class.kind], class.fields, class.methods } do
-    for name in pairs(names) do
-      known[name] = true
-    end
-  end
-  errors.unknown(class.kind .. " field", key, known)
-end
-
 ---Finds what `self[key]` is the first time it is read.
 ---@param class clinfo.Class
 ---@param self clinfo.Object
@@ -198,7 +186,7 @@ local function resolve(class, self, key)
   elseif class.methods[key] then
     return class.methods[key], true
   elseif type(key) == "string" then
-    unknownField(class, key)
+    errors.unknownField(class.kind, key, properties.byField[class.kind], class.fields, class.methods)
   end
 end
 

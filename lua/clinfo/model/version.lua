@@ -112,11 +112,7 @@ function metatable:__index(key)
   elseif Version[key] or type(key) ~= "string" then
     return Version[key]
   end
-  local known = { major = true, minor = true }
-  for name in pairs(Version) do
-    known[name] = true
-  end
-  errors.unknown("version field", key, known)
+  errors.unknownField("version", key, { major = true, minor = true }, Version)
 end
 
 function metatable.__newindex()

@@ -1,5 +1,6 @@
 -- The JSON form: clinfo's, made strict, with what its spelling would lose kept under keys that start with "_".
 
+local errors = require "clinfo.errors"
 local failures = require "clinfo.reports.format.failures"
 local layout = require "clinfo.reports.format.layout"
 local properties = require "clinfo.model.properties"
@@ -169,7 +170,7 @@ local function exact(answer)
     end)))
   elseif type(answer) ~= "table" then
     return tostring(answer)
-  elseif answer[1] ~= nil or next(answer) == nil then
+  elseif not errors.hasKeysOnly(answer) then
     return array(map(answer, exact))
   end
   local members = {}
