@@ -6,7 +6,7 @@ local properties = require "clinfo.model.properties"
 local run = require "spec.support.run"
 
 local function clinfo(arguments, ...)
-  return run.command({ "clinfo", table.unpack(arguments) }, { env = fake.env(...), timeout = 20 })
+  return run.command({ "clinfo", table.unpack(arguments) }, { env = fake.env(...) })
 end
 
 describe("the fake driver", function()

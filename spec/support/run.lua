@@ -41,12 +41,16 @@ function run.tempdir()
   return path
 end
 
+-- Only ends a command that hangs. It is far above what any takes on a busy machine, and below the fake driver's hang.
+local PATIENCE_SECONDS = 900
+
 -- options: env (false unsets a variable), stdin, cwd, timeout in seconds.
 -- The status is 128 + N after signal N, and 124 or 137 after the timeout.
 function run.command(argv, options)
   options = options or {}
   local folder = run.tempdir()
-  local words = { "cd", run.quote(options.cwd or run.root), "&& exec timeout -k 2", options.timeout or 120, "env" }
+  local seconds = options.timeout or PATIENCE_SECONDS
+  local words = { "cd", run.quote(options.cwd or run.root), "&& exec timeout -k 2", seconds, "env" }
   local settings = {}
   for name, value in pairs(options.env or {}) do
     table.insert(value and settings or words, value and run.quote(name .. "=" .. value) or "-u " .. run.quote(name))

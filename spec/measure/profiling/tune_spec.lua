@@ -1,4 +1,5 @@
 local cl = require "clinfo"
+local core = require "clinfo.core"
 local fake = require "spec.support.fake"
 local run = require "spec.support.run"
 
@@ -8,21 +9,24 @@ describe("queue:tune", function()
     context = cl.createContext()
     queue, buffer = context:createCommandQueue(), context:createBuffer("uint", 9)
     kernels = context:createProgram([[
-      kernel void likesThree(global volatile uint *a) {
-        for (int i = 0; i < (get_local_size(0) == 3 ? 1 : 100000); i++)
-          a[get_global_id(0)] += i;
-      }
+      kernel void tellSize(global uint *a) { a[get_global_id(0)] = get_local_size(0); }
       kernel __attribute__((reqd_work_group_size(2, 3, 1))) void fixed(global uint *a) { *a = 1; }
       kernel void tell(global uint *a, uint value) { *a = value; }]]):build():createCLKernels()
+    stub(core, "clock", 0) -- so that time never runs out
   end)
   lazy_teardown(function()
+    core.clock:revert()
     context:release()
   end)
 
   it("finds the fastest size, though it is no power of two", function()
-    local best, sweep = queue:tune(kernels.likesThree, 9, buffer)
+    local durations = stub(core.classes.event.methods, "getDuration", function()
+      return ({ [1] = 3000, [3] = 1000, [9] = 2000 })[queue:read(buffer)[1]]
+    end)
+    finally(function() durations:revert() end)
+    local best, sweep = queue:tune(kernels.tellSize, 9, buffer)
     assert.same({ 3, 3, 3, 0 }, { best, sweep[1].localSize, #sweep, sweep.untried })
-    assert.is_true(sweep[2].times:min() <= sweep[3].times:min())
+    assert.same({ 9, 1 }, { sweep[2].localSize, sweep[3].localSize })
     assert.matches("^ +local size +least time +ratio\n +3 +%S+ ms +1.00\n", tostring(sweep))
   end)
 
@@ -59,6 +63,7 @@ describe("queue:tune on a device with tight limits", function()
     CL_DEVICE_LOCAL_MEM_SIZE = 1024, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 32,
   }
   local PRELUDE = [[
+    require("clinfo.core").clock = function() return 0 end
     local context = cl.createContext()
     local queue = context:createCommandQueue()
     local kernel = context:createProgram("kernel void work(local int *a) {}"):build():createCLKernel "work"
@@ -87,10 +92,8 @@ describe("queue:tune on a device with tight limits", function()
   end
 
   it("tries exactly the legal sizes", function()
-    local stopClock = 'require("clinfo.core").clock = function() return 0 end '
     for _, global in ipairs { { 1000, 42, 30 }, { 1009, 1, 7 }, { 2048, 64, 8 } } do
-      local output = fake.run(PRELUDE .. stopClock .. ("print(measured { %d, %d, %d })"):format(table.unpack(global)),
-        MACHINE)
+      local output = fake.run(PRELUDE .. ("print(measured { %d, %d, %d })"):format(table.unpack(global)), MACHINE)
       assert.equal(everyLegalSize(table.unpack(global)) .. "\t0\n", output)
     end
   end)

@@ -16,7 +16,7 @@ struct fault {
     int32_t turns;
 };
 
-enum { MAX_FAULTS = 1024, HANG_SECONDS = 120 };
+enum { MAX_FAULTS = 1024, HANG_SECONDS = 1000 };
 static struct fault faults[MAX_FAULTS];
 static size_t fault_count;
 static FILE *call_log;
