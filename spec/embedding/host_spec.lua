@@ -1,40 +1,12 @@
 local fake = require "spec.support.fake"
+local host = require "spec.support.host"
 local run = require "spec.support.run"
 
-local LIBRARY = run.build .. "/libclinfo.a"
-local NO_FILES = { LUA_PATH_5_4 = "", LUA_CPATH_5_4 = "" }
-
-local function shell(command, ...)
-  local result = run.command { "sh", "-c", command, ... }
-  assert(result.status == 0, result.stderr)
-  return result.stdout
-end
-
--- With the CC and CFLAGS of the environment, as the library is.
-local function compile(source, ...)
-  local path = run.tempdir() .. "/host"
-  shell('${CC:-cc} -std=c11 -pthread $CFLAGS -Iinclude -o "$0" "$@" $(pkg-config --cflags --libs lua5.4) '
-    .. "-l:libOpenCL.so.1", path, source, ...)
-  return path
-end
-
-local function execute(argv, ...)
-  local env = {}
-  for _, variables in ipairs { ... } do
-    require("pl.tablex").update(env, variables)
-  end
-  local result = run.command(argv, { env = env, cwd = run.tempdir() })
-  assert.same({ 0, "" }, { result.status, result.stderr })
-  return result.stdout
-end
+local shell = host.shell
 
 describe("embedding", function()
-  lazy_setup(function()
-    shell('make -s static BUILD="$0"', (run.build:gsub("^" .. run.root:gsub("%p", "%%%0") .. "/", "")))
-  end)
-
   it("has a static library with no global symbol but its two openers", function()
-    local symbols = shell('nm -g --defined-only -j "$0" | grep -v "^__odr_asan"', LIBRARY)
+    local symbols = shell('nm -g --defined-only -j "$0" | grep -v "^__odr_asan"', host.library())
     assert.equal("luaopen_clinfo\nluaopen_clinfo_core\n", symbols)
   end)
 
@@ -48,27 +20,19 @@ describe("embedding", function()
     assert.not_matches("_Z%w*lua", wanted)
   end)
 
-  for way, how in pairs { dynamically = { env = {} }, statically = { "-DLINK_CLINFO", LIBRARY, env = NO_FILES } } do
-    it("runs the example, linked " .. way .. ", on the real driver and balanced on the fake one", function()
-      local example = compile("examples/host.c", table.unpack(how))
-      local products = "1 x 10 = 10\n2 x 20 = 40\n3 x 30 = 90\n4 x 40 = 160\n"
-      assert.equal(products, execute({ example }, how.env))
-      local driver = fake.machine { results = { multiply = ("ffff"):pack(10, 40, 90, 160) } }
-      assert.equal(products, execute({ example }, how.env, (fake.env(driver))))
-    end)
-  end
+  host.itRunsTheExample(run.root)
 
   describe("in a host without the debug library", function()
     local harness
 
     lazy_setup(function()
-      harness = compile("spec/embedding/harness.c", LIBRARY)
+      harness = host.compile(run.root, "spec/embedding/harness.c", host.library())
     end)
 
     -- The fake driver fails the process on a dead id, and on a reference that is left.
     local function onFake(...)
       local driver = { platforms = { fake.platform("3.0", { devices = { fake.cpu "3.0" } }) } }
-      return execute({ harness, ... }, NO_FILES, (fake.env(driver)))
+      return host.execute({ harness, ... }, host.NO_FILES, (fake.env(driver)))
     end
 
     local OWN_OBJECTS = [[
