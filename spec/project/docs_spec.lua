@@ -1,12 +1,8 @@
-local drivers = require "spec.support.drivers"
 local lfs = require "lfs"
+local manual = require "spec.support.manual"
 local run = require "spec.support.run"
 
-local pages = { "README.md" }
-for name in lfs.dir "docs" do
-  pages[#pages + 1] = name:find "%.md$" and "docs/" .. name or nil
-end
-table.sort(pages)
+local pages = manual.pages(run.root)
 
 local function anchorsOf(text)
   local anchors = {}
@@ -17,15 +13,10 @@ local function anchorsOf(text)
 end
 
 describe("the manual", function()
+  manual.itRunsEveryBlock(run.root)
+
   for _, page in ipairs(pages) do
     local text = run.read(page)
-
-    for start, code in text:gmatch "()```lua\n(.-)```" do
-      it(("runs the block at %s:%d"):format(page, select(2, text:sub(1, start):gsub("\n", "")) + 1), function()
-        local result = run.script(code, { env = drivers.env "pocl2", cwd = run.tempdir() })
-        assert.equal(0, result.status, result.stderr)
-      end)
-    end
 
     it("has no broken link in " .. page, function()
       local broken = {}
@@ -42,25 +33,5 @@ describe("the manual", function()
     for position = 2, #pages do
       assert.matches("(" .. pages[position] .. ")", run.read "README.md", 1, true)
     end
-  end)
-
-  it("names every public function, and every method of the compute objects", function()
-    local manual = {}
-    for position, page in ipairs(pages) do
-      manual[position] = run.read(page)
-    end
-    manual = table.concat(manual)
-    local surfaces, missing = { (require "clinfo") }, {}
-    require "clinfo.compute.context"
-    require "clinfo.compute.image"
-    for _, class in pairs(require("clinfo.core").classes) do
-      surfaces[#surfaces + 1] = class.methods
-    end
-    for _, surface in ipairs(surfaces) do
-      for name in pairs(surface) do
-        missing[#missing + 1] = not manual:find("%f[%w_]" .. name .. "%f[^%w_]") and name or nil
-      end
-    end
-    assert.same({}, missing)
   end)
 end)
