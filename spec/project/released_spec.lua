@@ -28,7 +28,9 @@ for _, commit in ipairs(RELEASES) do
       examples.describeEach(root)
       host.itRunsTheExample(root)
     else
-      pending("is not run: " .. reason)
+      it("runs on the current code", function()
+        pending(reason)
+      end)
     end
   end)
 end
