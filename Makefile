@@ -19,10 +19,10 @@ COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes $(WERROR)
 COMPILE = $(CC) -std=c11 -fPIC -pthread $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-COMPILE_CORE = $(COMPILE) -fvisibility=hidden -fno-plt $(LUA_CFLAGS) -MMD -MP
+COMPILE_CORE = $(COMPILE) -fvisibility=hidden -fno-plt -Icsrc $(LUA_CFLAGS) -MMD -MP
 
-OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/*.c))
-STATIC_OBJECTS = $(BUILD)/csrc/static/preload.o $(BUILD)/modules.o
+OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/*.c csrc/*/*.c))
+STATIC_OBJECTS = $(BUILD)/csrc/host/static/preload.o $(BUILD)/modules.o
 MODULES := $(sort $(shell find lua -name '*.lua'))
 FAKE_SOURCES = $(wildcard spec/support/fake/*.c)
 ROCKSPEC = clinfo-scm-1.rockspec
@@ -47,7 +47,7 @@ $(BUILD)/modules.c: scripts/embed $(MODULES)
 	@$(LUA) scripts/embed $(MODULES) >$@
 
 $(BUILD)/modules.o: $(BUILD)/modules.c
-	$(COMPILE_CORE) -Icsrc/static -c $< -o $@
+	$(COMPILE_CORE) -c $< -o $@
 
 # Joined into one object first, so that the core's own names can be made local and never clash with the host's.
 $(BUILD)/libclinfo.a: $(OBJECTS) $(STATIC_OBJECTS)

@@ -1,13 +1,20 @@
 /* The entry point of clinfo.core. */
-#include "core.h"
+#include "base/userdata.h"
 
-#include <lauxlib.h>
+/* Each part has a function open_PART, which adds to the table on top of the stack. */
+/* clang-format off */
+#define CORE_PARTS(X) \
+    X(error) X(userdata) X(values) X(object) X(notes) \
+    X(platform) X(subdevice) X(info) X(filter) X(address) X(probe) X(unlisted) \
+    X(element) X(array) X(copy) X(context) X(queue) X(event) X(buffer) X(transfer) X(program) X(kernel) \
+    X(argument) X(launch) \
+    X(system) X(child) X(embed) \
+    X(pocl_remote)
+/* clang-format on */
 
-static const char core_key;
-
-int push_core(lua_State *L) {
-    return lua_rawgetp(L, LUA_REGISTRYINDEX, &core_key);
-}
+#define DECLARE_PART(name) void open_##name(lua_State *L);
+CORE_PARTS(DECLARE_PART)
+#undef DECLARE_PART
 
 __attribute__((visibility("default"))) int luaopen_clinfo_core(lua_State *L) {
     luaL_checkversion(L);
@@ -18,7 +25,6 @@ __attribute__((visibility("default"))) int luaopen_clinfo_core(lua_State *L) {
 #define OPEN_PART(name) open_##name(L);
     CORE_PARTS(OPEN_PART)
 #undef OPEN_PART
-    lua_pushvalue(L, -1);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &core_key);
+    remember_core(L);
     return 1;
 }

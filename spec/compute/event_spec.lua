@@ -57,37 +57,37 @@ describe("an event", function()
   end
 
   it("of the user holds commands back, on another queue too", function()
-    local gate, first, second = context:createUserEvent(), cl.CLEventList(1), {}
-    queue:putTask(step:setArgs(cell, 1), { gate }, first)
+    local blocker, first, second = context:createUserEvent(), cl.CLEventList(1), {}
+    queue:putTask(step:setArgs(cell, 1), { blocker }, first)
     context:createCommandQueue():putTask(step:setArg(2, 2), first, second)
     assert.same({ false, false }, { first[1]:isComplete(), second[1]:isComplete() })
-    raises("would never end", gate.wait, gate)
-    gate:setComplete()
+    raises("would never end", blocker.wait, blocker)
+    blocker:setComplete()
     second[1]:wait()
     assert.equal(12, queue:read(cell)[1])
-    raises("only once", gate.setComplete, gate)
+    raises("only once", blocker.setComplete, blocker)
     raises("only a user event", first[1].setComplete, first[1])
   end)
 
   it("lets a script wait for other work while a user event is not set", function()
     -- A driver may compile at the first launch, for longer than a wait beside a user event lasts.
     queue:launch(step, 1, nil, cell, 0):wait()
-    local gate <close> = context:createUserEvent()
-    context:createCommandQueue():putMarker(gate, nil)
+    local blocker <close> = context:createUserEvent()
+    context:createCommandQueue():putMarker(blocker, nil)
     queue:launch(step, 1, nil, cell, 7)
     assert.equal(7, queue:finish():read(cell)[1])
   end)
 
   it("fails the commands behind a user event that fails", function()
     local own <close> = cl.createContext(context.device)
-    local gate, events, other = own:createUserEvent(), {}, own:createCommandQueue()
-    other:putWriteBuffer(own:createBuffer("int", 1), false, gate, events)
-    gate:setStatus "ERROR"
+    local blocker, events, other = own:createUserEvent(), {}, own:createCommandQueue()
+    other:putWriteBuffer(own:createBuffer("int", 1), false, blocker, events)
+    blocker:setStatus "ERROR"
     raises("CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", events[1].wait, events[1])
     raises("the command failed", events[1].isComplete, events[1])
     assert.equal("ERROR", events[1]:getStatus())
-    assert.equal("CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", cl.getOpenCLErrorCodeString(gate:getStatusCode()))
-    raises("could never run", other.putMarker, other, gate, nil)
+    assert.equal("CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", cl.getOpenCLErrorCodeString(blocker:getStatusCode()))
+    raises("could never run", other.putMarker, other, blocker, nil)
   end)
 
   it("is never skipped for standing in something that is no list of events", function()
@@ -116,15 +116,15 @@ describe("an event", function()
   end)
 
   it("calls its listener once, from the wait that finds it over", function()
-    local gate, calls = context:createUserEvent(), {}
+    local blocker, calls = context:createUserEvent(), {}
     local events = {}
-    queue:putTask(step:setArgs(cell, 1), gate, events)
+    queue:putTask(step:setArgs(cell, 1), blocker, events)
     events[1]:registerCallback(function(event, status)
       calls[#calls + 1] = { event == events[1], status, queue:read(cell)[1] }
     end)
     assert.is_false(events[1]:isComplete())
     assert.same({}, calls)
-    gate:setComplete()
+    blocker:setComplete()
     queue:finish():finish()
     assert.same({ { true, 0, 1 } }, calls)
   end)

@@ -85,10 +85,10 @@ describe("lifetimes:", function()
       local own = cl.createContext(context.device)
       local line, program = own:createCommandQueue(), own:createProgram(binaries):build()
       local step, cell, host = program:createCLKernel "k", own:createBuffer("int", 1 << 16), cl.array("int", 1 << 16)
-      local gate = own:createUserEvent()
-      local objects = { own, line, program, step, cell, host, gate, own:createArray("int", 9),
+      local blocker = own:createUserEvent()
+      local objects = { own, line, program, step, cell, host, blocker, own:createArray("int", 9),
         line:putMapBuffer(own:createBuffer("int", 4), "READ", true), own:createBuffer("int", host, "USE_BUFFER") }
-      line:putTask(step:setArg(1, cell), round % 2 == 0 and { gate } or nil, objects):putReadBuffer(cell, host, false)
+      line:putTask(step:setArg(1, cell), round % 2 == 0 and { blocker } or nil, objects):putReadBuffer(cell, host, false)
       while objects[1] do
         local chosen = table.remove(objects, math.random(#objects))
         if round % 3 > 0 then chosen:release() else collectgarbage() end
@@ -168,11 +168,11 @@ describe("lifetimes:", function()
   it("a wait behind a user event that is not set gives up, and loses nothing", function()
     local context, queue = compute.open()
     local _ <close> = context
-    local gate, cell = context:createUserEvent(), context:createBuffer("int", 1)
-    queue:putTask(compute.kernel(context, INCREMENT):setArg(1, cell), gate, nil)
+    local blocker, cell = context:createUserEvent(), context:createBuffer("int", 1)
+    queue:putTask(compute.kernel(context, INCREMENT):setArg(1, cell), blocker, nil)
     raises("a user event in this context is not set", queue.read, queue, cell)
     collectgarbage()
-    gate:setComplete()
+    blocker:setComplete()
     assert.equal(1, queue:read(cell)[1])
   end)
 

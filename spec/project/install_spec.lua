@@ -139,6 +139,6 @@ describe("make", function()
     if not lfs.attributes(headers) then
       pending "built against the system's headers only"
     end
-    assert.matches(headers .. "/CL/cl.h", run.read(folder .. "/csrc/loader.d"), 1, true)
+    assert.matches(headers .. "/CL/cl.h", run.read(folder .. "/csrc/base/dispatch.d"), 1, true)
   end)
 end)

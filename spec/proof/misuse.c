@@ -17,22 +17,22 @@ int main(int count, char **words) {
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
     cl_kernel kernel = clCreateKernel(program, "fill", NULL);
-    cl_event gate = clCreateUserEvent(context, NULL);
+    cl_event blocker = clCreateUserEvent(context, NULL);
 
     clSetKernelArg(kernel, 0, sizeof(cl_mem),
                    strcmp(mistake, "wrong") == 0 ? (void *)&queue : (void *)&buffer);
     if (strcmp(mistake, "dangling") == 0 || strcmp(mistake, "twice") == 0)
         clReleaseMemObject(buffer);
     if (strcmp(mistake, "twice") != 0)
-        clEnqueueTask(queue, kernel, 1, &gate, NULL);
+        clEnqueueTask(queue, kernel, 1, &blocker, NULL);
     if (strcmp(mistake, "hang") != 0)
-        clSetUserEventStatus(gate, CL_COMPLETE);
+        clSetUserEventStatus(blocker, CL_COMPLETE);
     if (strcmp(mistake, "new") == 0)
         clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL);
     cl_int status = clFinish(queue);
 
     if (strcmp(mistake, "leak") != 0)
-        clReleaseEvent(gate);
+        clReleaseEvent(blocker);
     clReleaseKernel(kernel);
     clReleaseProgram(program);
     clReleaseMemObject(buffer);

@@ -86,15 +86,15 @@ local function launches(call, queue, program, source, target)
 end
 
 -- Comes last: while a user event is not set, a step that blocks takes seconds to give up.
-local function gated(call, context, queue, kernel, buffer)
-  local other, gate = call(context, "createCommandQueue"), call(context, "createUserEvent")
+local function blocked(call, context, queue, kernel, buffer)
+  local other, blocker = call(context, "createCommandQueue"), call(context, "createUserEvent")
   local events = {}
-  call(queue, "putMarker", gate, events)
+  call(queue, "putMarker", blocker, events)
   call(other, "putWaitForEvents", events, false)
   call(other, "readAsync", buffer)
   call(queue, "putTask", kernel)
   call(other, "release")
-  call(gate, "setComplete")
+  call(blocker, "setComplete")
   call(queue, "finish")
 end
 
@@ -111,6 +111,6 @@ return function(call, isFake)
   local kernel = launches(call, queue, program, source, target)
   call(queue, "launch", call(program, "createCLKernel", "sample"), { 2, 2 }, nil, picture, sampler)
   local numbers = call(call(queue, "read", target, nil, 0, 4), "toTable")
-  gated(call, context, queue, kernel, source)
+  blocked(call, context, queue, kernel, source)
   return context, numbers
 end

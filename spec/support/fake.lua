@@ -23,7 +23,8 @@
 -- A fault says when, with any of `call` ("clCreateContext", ..., or "load", "clIcdGetPlatformIDsKHR", "unload"),
 -- `query` (a CL_ name), `nth` (only the nth call that matches) and `beside` (only if that library is loaded); and what,
 -- with `error = code` and/or one of `crash`, `abort`, `hang`, `spawn` (a child that hangs) `= true`, `exit = status`,
--- `sleep = seconds`, `print = text` (through stdio) and `write = text` (straight to the descriptor).
+-- `sleep = seconds`, `compute = seconds` (of processor time), `shell = command` (which it waits for),
+-- `print = text` (through stdio) and `write = text` (straight to the descriptor).
 --
 -- The driver holds every program to the rules. It aborts on a dead or wrong handle, on a call newer than its platform
 -- and on a wait that could never end; and unless `mayLeak`, a process that ends with an object not released exits

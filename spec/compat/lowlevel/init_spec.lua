@@ -1,6 +1,5 @@
 local cl = require "clinfo"
 local fake = require "spec.support.fake"
-local lfs = require "lfs"
 local run = require "spec.support.run"
 local tablex = require "pl.tablex"
 
@@ -53,13 +52,8 @@ describe("the low-level interface", function()
 
   it("holds every call that the core makes", function()
     local calls, used = callsFor(fake.machine()), {}
-    for name in run.read("csrc/loader.h"):gmatch "X%((cl%w+)%)" do
+    for name in run.read("csrc/base/calls.h"):gmatch "X%((cl%w+)," do
       used[name] = true
-    end
-    for file in lfs.dir "csrc" do
-      for name in (file:find "%.c$" and run.read("csrc/" .. file) or ""):gmatch 'loader_symbol%("(cl%w+)"%)' do
-        used[name] = true
-      end
     end
     assert.is_true(used.clCreateSubDevices and used.clCreateProgramWithIL)
     assert.same({}, tablex.difference(used, calls))

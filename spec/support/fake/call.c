@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 struct fault {
@@ -96,6 +97,13 @@ static cl_int strike(const struct record *fault) {
         (void)dprintf(STDOUT_FILENO, "%s", text);
     } else if (strcmp(action, "sleep") == 0) {
         (void)usleep((useconds_t)(strtod(text, NULL) * 1e6));
+    } else if (strcmp(action, "compute") == 0) {
+        clock_t end = clock() + (clock_t)(strtod(text, NULL) * CLOCKS_PER_SEC);
+        while (clock() < end)
+            continue;
+    } else if (strcmp(action, "shell") == 0) {
+        if (system(text) != 0)
+            die("the shell command of a fault failed");
     } else if (strcmp(action, "hang") == 0 || (strcmp(action, "spawn") == 0 && fork() == 0)) {
         /* Not for ever, so that a spec that fails leaves nothing behind. */
         for (int second = 0; second < HANG_SECONDS; second++)

@@ -6,7 +6,7 @@ local PLATFORM, DEVICE, OFFLINE, ANSWER, SETTING, FAULT = 0, 1, 2, 3, 4, 5
 local PROBE = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"
 local BUILD_FAILURE, INVALID_VALUE = -11, -30
 local FORMATS = { bool = "I4", uint = "I4", ulong = "j", size = "T", pointer = "T" }
-local ACTIONS = { "crash", "abort", "exit", "hang", "sleep", "spawn", "print", "write" }
+local ACTIONS = { "crash", "abort", "exit", "hang", "sleep", "compute", "shell", "spawn", "print", "write" }
 
 local function record(kind, fields, payload)
   payload = payload or ""

@@ -1,0 +1,13 @@
+/* Telling Lua's collector about the memory outside its heap. */
+#ifndef CLINFO_BASE_COLLECTOR_H
+#define CLINFO_BASE_COLLECTOR_H
+
+#include <lua.h>
+
+#include "base/handle.h"
+
+/* Call before taking `bytes` outside Lua's heap: the collector cannot see them, so it is run when they
+ * double. */
+void handle_make_room(lua_State *L, module_state *state, size_t bytes);
+
+#endif

@@ -1,0 +1,73 @@
+/* Checking the Lua values that the core is given, and describing them in messages. */
+#include "base/values.h"
+
+#include <string.h>
+
+#include "base/userdata.h"
+
+description describe(lua_State *L, int index) {
+    description result;
+    const handle_type *type = handle_type_of(L, index);
+    if (lua_isinteger(L, index))
+        snprintf(result.text, sizeof result.text, LUA_INTEGER_FMT, lua_tointeger(L, index));
+    else if (lua_type(L, index) == LUA_TNUMBER)
+        snprintf(result.text, sizeof result.text, LUA_NUMBER_FMT, lua_tonumber(L, index));
+    else if (lua_isnoneornil(L, index))
+        snprintf(result.text, sizeof result.text, "nil");
+    else {
+        const char *name = type != NULL ? type->name : luaL_typename(L, index);
+        snprintf(result.text, sizeof result.text, "%s %s", strchr("aei", name[0]) ? "an" : "a", name);
+    }
+    return result;
+}
+
+lua_Integer check_integer(lua_State *L, int index, const char *what) {
+    int is_integer = 0;
+    lua_Integer value = lua_tointegerx(L, index, &is_integer);
+    if (!is_integer || lua_type(L, index) != LUA_TNUMBER)
+        fail(L, "%s must be an integer, got %s", what, describe(L, index).text);
+    return value;
+}
+
+size_t check_size(lua_State *L, int index, const char *what) {
+    lua_Integer value = check_integer(L, index, what);
+    if (value < 0 || (lua_Integer)(size_t)value != value)
+        fail(L, "%s must be 0 or more, got " LUA_INTEGER_FMT, what, value);
+    return (size_t)value;
+}
+
+size_t optional_size(lua_State *L, int index, const char *what, size_t fallback) {
+    return lua_isnoneornil(L, index) ? fallback : check_size(L, index, what);
+}
+
+const char *check_string(lua_State *L, int index, const char *what, size_t *length) {
+    if (lua_type(L, index) != LUA_TSTRING)
+        fail(L, "%s must be a string, got %s", what, describe(L, index).text);
+    return lua_tolstring(L, index, length);
+}
+
+void *push_id_list(lua_State *L, int index, cl_uint *count) {
+    if (!lua_isnoneornil(L, index) && !lua_istable(L, index))
+        fail(L, "list expected, got %s", describe(L, index).text);
+    *count = lua_istable(L, index) ? (cl_uint)lua_rawlen(L, index) : 0;
+    return lua_newuserdatauv(L, *count * sizeof(void *), 0);
+}
+
+/* errorName(code) -> name | nil */
+static int core_error_name(lua_State *L) {
+    lua_Integer code = check_integer(L, 1, "the error code");
+    lua_pushstring(L, code == (cl_int)code ? error_name((cl_int)code) : NULL);
+    return 1;
+}
+
+/* describe(value) -> text */
+static int core_describe(lua_State *L) {
+    lua_pushstring(L, describe(L, 1).text);
+    return 1;
+}
+
+void open_values(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"errorName", core_error_name}, {"describe", core_describe}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

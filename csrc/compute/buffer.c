@@ -1,0 +1,200 @@
+/* Buffers, images and samplers. The Lua side has checked sizes, flags and formats. */
+#include "compute/buffer.h"
+
+#include "base/collector.h"
+#include "compute/array.h"
+
+/* A driver keeps a released buffer until its commands are over. Past this much, a new one waits for them. */
+#define MOST_DROPPED_BYTES ((size_t)256 << 20)
+
+/* Releasing recurses through views. */
+#define DEEPEST_VIEW 64
+
+static bool memory_linger(handle *base) {
+    return ((memory *)base)->host_memory != NULL ? linger_while_blocked(base) : linger_unless_retained(base);
+}
+
+static void memory_destroy(handle *base) {
+    memory *self = (memory *)base;
+    if (self->host_memory != NULL)
+        finish_queues(&self->context->flight);
+    opencl.clReleaseMemObject(base->id);
+    self->context->flight.dropped_bytes += base->bytes;
+    if (self->host_memory != NULL)
+        handle_drop(self->host_memory);
+}
+
+static cl_int memory_info(handle *base, cl_uint code, size_t size, void *value, size_t *size_out) {
+    if (base->type == &image_type && code >= CL_IMAGE_FORMAT && code <= CL_IMAGE_NUM_SAMPLES)
+        return opencl.clGetImageInfo(base->id, code, size, value, size_out);
+    return opencl.clGetMemObjectInfo(base->id, code, size, value, size_out);
+}
+
+#define MEMORY_TYPE(type_name)                                                                               \
+    {                                                                                                        \
+        .name = (type_name), .size = sizeof(memory), .linger = memory_linger, .destroy = memory_destroy,     \
+        .info = memory_info                                                                                  \
+    }
+const handle_type buffer_type = MEMORY_TYPE("buffer");
+const handle_type image_type = MEMORY_TYPE("image");
+
+/* Not every driver retains a sampler for the kernels in flight. */
+static void sampler_destroy(handle *base) {
+    finish_queues(&context_of(base)->flight);
+    opencl.clReleaseSampler(base->id);
+}
+
+static cl_int sampler_info(handle *base, cl_uint code, size_t size, void *value, size_t *size_out) {
+    return opencl.clGetSamplerInfo(base->id, code, size, value, size_out);
+}
+
+const handle_type sampler_type = {.name = "sampler",
+                                  .size = sizeof(handle),
+                                  .linger = linger_while_blocked,
+                                  .destroy = sampler_destroy,
+                                  .info = sampler_info};
+
+memory *check_memory(lua_State *L, int index, const context *owner) {
+    return check_in_context(L, index, handle_type_of(L, index) == &image_type ? &image_type : &buffer_type,
+                            owner);
+}
+
+/* Starts on the arguments (context, type, bytes, flags, array | nil) that buffers and images share. */
+static memory *begin_memory(lua_State *L, const handle_type *type, void **host) {
+    size_t bytes = check_size(L, 3, "the size");
+    memory *self = handle_new(L, type, 1);
+    handle_make_room(L, self->base.state, bytes);
+    self->context = check_context(L, 1);
+    flight *work = &self->context->flight;
+    bool has_waste = work->dropped_bytes > MOST_DROPPED_BYTES || work->lingering != NULL;
+    if (has_waste && !work->is_shared)
+        settle(work);
+    self->element = element_check(L, 2);
+    self->flags = check_size(L, 4, "the flags");
+    *host = NULL;
+    if (!lua_isnil(L, 5)) {
+        array *source = check_array(L, 5);
+        if (source->count * source->element.size < bytes)
+            fail(L, "the array is smaller than the %s", type->name);
+        *host = source->base.id;
+    }
+    return self;
+}
+
+static int end_memory(lua_State *L, memory *self, cl_mem id) {
+    handle_open(&self->base, id, &self->context->base, check_size(L, 3, "the size"));
+    if (self->flags & CL_MEM_USE_HOST_PTR) {
+        self->host_memory = &check_array(L, 5)->base;
+        handle_hold(self->host_memory);
+    }
+    return 1;
+}
+
+/* createBuffer(context, type, bytes, flags, array | nil) -> buffer */
+static int core_create_buffer(lua_State *L) {
+    lua_settop(L, 5);
+    void *host;
+    memory *self = begin_memory(L, &buffer_type, &host);
+    return end_memory(L, self,
+                      CL_CREATE(L, clCreateBuffer, self->context->base.id, self->flags,
+                                check_size(L, 3, "the size"), host));
+}
+
+/* createImage(context, type, bytes, flags, array | nil, order, channelType, width, height, depth | nil) ->
+ * image */
+static int core_create_image(lua_State *L) {
+    lua_settop(L, 10);
+    void *host;
+    memory *self = begin_memory(L, &image_type, &host);
+    cl_context owner = self->context->base.id;
+    cl_image_format format = {check_size(L, 6, "the order"), check_size(L, 7, "the channel type")};
+    size_t width = check_size(L, 8, "the width"), height = check_size(L, 9, "the height");
+    self->dimensions = lua_isnil(L, 10) ? 2 : 3;
+    /* These calls, unlike clCreateImage, are in every version of OpenCL. */
+    if (self->dimensions == 2)
+        return end_memory(L, self,
+                          CL_CREATE(L, clCreateImage2D, owner, self->flags, &format, width, height, 0, host));
+    size_t depth = check_size(L, 10, "the depth");
+    return end_memory(
+        L, self,
+        CL_CREATE(L, clCreateImage3D, owner, self->flags, &format, width, height, depth, 0, 0, host));
+}
+
+/* The buffer that owns the memory of `view`. */
+static const handle *find_storage(lua_State *L, const handle *view) {
+    for (int depth = 1; view->parent->type == &buffer_type; depth++, view = view->parent)
+        if (depth == DEEPEST_VIEW)
+            fail(L, "views of views may be nested %d deep", DEEPEST_VIEW);
+    return view;
+}
+
+/* viewBuffer(buffer, type, [flags, offset in the storage, bytes]) -> a sub-buffer, or the buffer as another
+ * type */
+static int core_view_buffer(lua_State *L) {
+    lua_settop(L, 5);
+    memory *self = handle_new(L, &buffer_type, 1);
+    memory *source = handle_check(L, 1, &buffer_type);
+    cl_mem id = source->base.id, storage = find_storage(L, &source->base)->id;
+    self->context = source->context;
+    self->element = element_check(L, 2);
+    if (lua_isnil(L, 3)) {
+        CL_CHECK(L, clRetainMemObject, id);
+    } else {
+        cl_buffer_region region = {check_size(L, 4, "the offset"), check_size(L, 5, "the size")};
+        id = CL_CREATE(L, clCreateSubBuffer, storage, check_size(L, 3, "the flags"),
+                       CL_BUFFER_CREATE_TYPE_REGION, &region);
+    }
+    handle_open(&self->base, id, &source->base, 0);
+    return 1;
+}
+
+/* adoptBuffer(context, type, the host's cl_mem) -> buffer */
+static int core_adopt_buffer(lua_State *L) {
+    memory *self = handle_new(L, &buffer_type, 1);
+    self->context = check_context(L, 1);
+    self->element = element_check(L, 2);
+    CL_CHECK(L, clRetainMemObject, lua_touserdata(L, 3));
+    handle_open(&self->base, lua_touserdata(L, 3), &self->context->base, 0);
+    return 1;
+}
+
+/* imageFormats(context, flags, dimensions) -> packed cl_image_format structs */
+static int core_image_formats(lua_State *L) {
+    cl_mem_flags flags = check_size(L, 2, "the flags");
+    cl_mem_object_type kind =
+        check_size(L, 3, "the dimensions") == 2 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D;
+    cl_uint count = 0;
+    CL_CHECK(L, clGetSupportedImageFormats, check_context(L, 1)->base.id, flags, kind, 0, NULL, &count);
+    cl_image_format *formats = lua_newuserdatauv(L, count * sizeof *formats, 0);
+    if (count > 0)
+        CL_CHECK(L, clGetSupportedImageFormats, check_context(L, 1)->base.id, flags, kind, count, formats,
+                 NULL);
+    lua_pushlstring(L, (const char *)formats, count * sizeof *formats);
+    return 1;
+}
+
+/* createSampler(context, normalized, addressing, filtering) -> sampler */
+static int core_create_sampler(lua_State *L) {
+    handle *self = handle_new(L, &sampler_type, 1);
+    context *owner = check_context(L, 1);
+    cl_sampler id = CL_CREATE(L, clCreateSampler, owner->base.id, lua_toboolean(L, 2),
+                              check_size(L, 3, "the addressing"), check_size(L, 4, "the filtering"));
+    handle_open(self, id, &owner->base, 0);
+    return 1;
+}
+
+void open_buffer(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"createBuffer", core_create_buffer},
+        {"createImage", core_create_image},
+        {"viewBuffer", core_view_buffer},
+        {"adoptBuffer", core_adopt_buffer},
+        {"imageFormats", core_image_formats},
+        {"createSampler", core_create_sampler},
+        {NULL, NULL},
+    };
+    luaL_setfuncs(L, functions, 0);
+    handle_register(L, &buffer_type, NULL, NULL);
+    handle_register(L, &image_type, NULL, NULL);
+    handle_register(L, &sampler_type, NULL, NULL);
+}

@@ -1,0 +1,53 @@
+/* Contexts: the root of everything that a driver makes. */
+#ifndef CLINFO_CONTEXT_H
+#define CLINFO_CONTEXT_H
+
+#include "base/object.h"
+#include "compute/flight.h"
+
+/* A device of a context, with the limits that each launch is checked against. */
+typedef struct member {
+    handle *device; /* held */
+    size_t item_sizes[3];
+    size_t largest_global;
+    size_t largest_argument;
+    cl_ulong local_memory;
+} member;
+
+typedef struct context {
+    handle base;
+    member *members;
+    cl_uint member_count;
+    flight flight;
+    bool has_listeners;
+    bool commands_retain_nothing, has_32_bit_sizes; /* see quirks.lua */
+} context;
+
+extern const handle_type context_type;
+
+static inline context *check_context(lua_State *L, int index) {
+    return handle_check(L, index, &context_type);
+}
+
+static inline context *context_of(const handle *self) {
+    while (self->type != &context_type)
+        self = self->parent;
+    return (context *)self;
+}
+
+/* The open handle at `index`, which must belong to `owner`. */
+void *check_in_context(lua_State *L, int index, const handle_type *type, const context *owner);
+
+/* The place in `members` of the device at `index`. */
+cl_uint check_member(lua_State *L, int index, const context *owner);
+
+/* The `linger` hook of a type whose destruction calls finish_queues. */
+bool linger_while_blocked(handle *self);
+
+/* The `linger` hook of a type that commands use, and that a sound driver retains for them. */
+bool linger_unless_retained(handle *self);
+
+/* Calls the listeners of the events that are over. That may run any Lua code, so it comes last. */
+void tell_listeners(lua_State *L, const context *owner);
+
+#endif

@@ -1,0 +1,159 @@
+/* Kernels, with the signature and limits that are cached when one is made. */
+#include "compute/kernel.h"
+
+#include <stdlib.h>
+
+#include "compute/program.h"
+
+/* No device takes more: each argument needs a byte of CL_DEVICE_MAX_PARAMETER_SIZE at least. */
+#define MOST_PARAMETERS 65536
+
+static void kernel_destroy(handle *base) {
+    opencl.clReleaseKernel(base->id);
+}
+
+static void kernel_forget(handle *base) {
+    free(((kernel *)base)->parameters);
+    free(((kernel *)base)->limits);
+}
+
+static cl_int kernel_info(handle *base, cl_uint code, size_t size, void *value, size_t *size_out) {
+    return opencl.clGetKernelInfo(base->id, code, size, value, size_out);
+}
+
+const handle_type kernel_type = {.name = "kernel",
+                                 .size = sizeof(kernel),
+                                 .linger = linger_unless_retained,
+                                 .destroy = kernel_destroy,
+                                 .forget = kernel_forget,
+                                 .info = kernel_info};
+
+/* This comes before any argument is set, while CL_KERNEL_LOCAL_MEM_SIZE is the kernel's own share. */
+static kernel_limits read_limits(const kernel *self, const member *target) {
+    kernel_limits limits = {.is_built = true};
+#define ASK(code, field)                                                                                     \
+    opencl.clGetKernelWorkGroupInfo(self->base.id, target->device->id, code, sizeof(field), &(field), NULL)
+    ASK(CL_KERNEL_WORK_GROUP_SIZE, limits.group_size);
+    ASK(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, limits.required_sizes);
+    ASK(CL_KERNEL_LOCAL_MEM_SIZE, limits.local_memory);
+    if (limits.group_size == 0)
+        limits.group_size = SIZE_MAX;
+    return limits;
+}
+
+/* describeKernel(kernel, name, builtFor) -> the number of parameters; completes a kernel that has just been
+ * made */
+static int core_describe_kernel(lua_State *L) {
+    kernel *self = check_kernel(L, 1);
+    if (self->parameters != NULL)
+        fail(L, "the kernel is already described");
+    snprintf(self->name, sizeof self->name, "%s", check_string(L, 2, "the name", NULL));
+    cl_uint count = 0;
+    CL_CHECK(L, clGetKernelInfo, self->base.id, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    if (count > MOST_PARAMETERS)
+        fail(L, "the driver says that kernel '%s' has %u arguments", self->name, count);
+    self->parameters = calloc(count + 1, sizeof *self->parameters);
+    self->limits = calloc(self->context->member_count, sizeof *self->limits);
+    if (self->parameters == NULL || self->limits == NULL)
+        fail(L, "not enough memory");
+    for (lua_Integer i = 1; lua_rawgeti(L, 3, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
+        cl_uint place = check_member(L, -1, self->context);
+        self->limits[place] = read_limits(self, &self->context->members[place]);
+    }
+    for (; self->parameter_count < count; self->parameter_count++)
+        signature_read(self, self->parameter_count, &self->parameters[self->parameter_count]);
+    lua_pushinteger(L, count);
+    return 1;
+}
+
+static void open_kernel_handle(kernel *self, cl_kernel id, handle *program) {
+    self->context = context_of(program);
+    handle_open(&self->base, id, program, 0);
+}
+
+/* createKernel(program, name) -> kernel */
+static int core_create_kernel(lua_State *L) {
+    const char *name = check_string(L, 2, "the name", NULL);
+    kernel *self = handle_new(L, &kernel_type, 1);
+    handle *program = handle_check(L, 1, &program_type);
+    open_kernel_handle(self, CL_CREATE(L, clCreateKernel, program->id, name), program);
+    return 1;
+}
+
+/* createKernels(program) -> list of kernels */
+static int core_create_kernels(lua_State *L) {
+    cl_uint count = 0;
+    CL_CHECK(L, clCreateKernelsInProgram, ((handle *)handle_check(L, 1, &program_type))->id, 0, NULL, &count);
+    cl_kernel *ids = lua_newuserdatauv(L, count * sizeof(cl_kernel), 0);
+    kernel **kernels = handle_new_list(L, &kernel_type, count, 1);
+    handle *program = handle_check(L, 1, &program_type);
+    if (count > 0)
+        CL_CHECK(L, clCreateKernelsInProgram, program->id, count, ids, NULL);
+    for (cl_uint i = 0; i < count; i++)
+        open_kernel_handle(kernels[i], ids[i], program);
+    return 1;
+}
+
+/* workGroupInfo(kernel, device, code, size) -> bytes. Some drivers answer a size probe with 0, so none is
+ * made. */
+static int core_work_group_info(lua_State *L) {
+    kernel *self = check_kernel(L, 1);
+    cl_uint place = check_member(L, 2, self->context);
+    size_t answer[3] = {0}, size = check_size(L, 4, "the size");
+    if (!self->limits[place].is_built || size > sizeof answer)
+        fail(L, "the program of kernel '%s' was not built for this device", self->name);
+    CL_CHECK(L, clGetKernelWorkGroupInfo, self->base.id, self->context->members[place].device->id,
+             check_size(L, 3, "the query"), size, answer, NULL);
+    lua_pushlstring(L, (const char *)answer, size);
+    return 1;
+}
+
+/* kernel:setArg(position, value) -> kernel */
+static int kernel_set_arg(lua_State *L) {
+    lua_settop(L, 3);
+    kernel *self = check_kernel(L, 1);
+    lua_Integer position = check_integer(L, 2, "the argument's position");
+    if (position < 1 || position > self->parameter_count)
+        fail(L, "kernel '%s' has no argument " LUA_INTEGER_FMT ": its positions are 1 to %u", self->name,
+             position, self->parameter_count);
+    lua_getiuservalue(L, 1, NOTES_SLOT);
+    argument_set(L, self, (cl_uint)position - 1, 3, 4);
+    lua_settop(L, 1);
+    return 1;
+}
+
+/* parameter(kernel, position) -> name, type name; both are empty where the driver hides them */
+static int core_parameter(lua_State *L) {
+    kernel *self = check_kernel(L, 1);
+    size_t offset = check_size(L, 2, "the position") - 1;
+    if (offset >= self->parameter_count)
+        return 0;
+    parameter copy = self->parameters[offset];
+    lua_pushstring(L, copy.name);
+    lua_pushstring(L, copy.type_name);
+    return 2;
+}
+
+/* argumentInfo(kernel, position, code) -> bytes, padded with zeros; only for OpenCL 1.2 and later */
+static int core_argument_info(lua_State *L) {
+    char answer[1024] = {0};
+    CL_CHECK(L, clGetKernelArgInfo, check_kernel(L, 1)->base.id, check_size(L, 2, "the position") - 1,
+             check_size(L, 3, "the query"), sizeof answer - 1, answer, NULL);
+    lua_pushlstring(L, answer, sizeof answer);
+    return 1;
+}
+
+void open_kernel(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"createKernel", core_create_kernel},
+        {"createKernels", core_create_kernels},
+        {"describeKernel", core_describe_kernel},
+        {"workGroupInfo", core_work_group_info},
+        {"parameter", core_parameter},
+        {"argumentInfo", core_argument_info},
+        {NULL, NULL},
+    };
+    static const luaL_Reg methods[] = {{"setArg", kernel_set_arg}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+    handle_register(L, &kernel_type, methods, NULL);
+}

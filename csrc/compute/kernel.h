@@ -1,0 +1,68 @@
+/* Kernels, with the signature and limits that are cached when one is made. */
+#ifndef CLINFO_KERNEL_H
+#define CLINFO_KERNEL_H
+
+#include "compute/context.h"
+#include "compute/element.h"
+
+typedef enum {
+    TAKES_BUFFER,
+    TAKES_LOCAL,
+    TAKES_VALUE,
+    TAKES_IMAGE,
+    TAKES_SAMPLER,
+    TAKES_HIDDEN,     /* a value, an image or a sampler: the driver does not say which */
+    TAKES_UNSUPPORTED /* a pipe or a device-side queue */
+} parameter_kind;
+
+typedef struct parameter {
+    parameter_kind kind;
+    element_type element; /* of the value or the pointee; unknown for a typedef, a struct or void */
+    int dimensions;       /* of an image; 0 if not known, -1 for a kind of image that cannot be made here */
+    cl_kernel_arg_access_qualifier access;
+
+    /* What the driver has now, so that an argument that stays the same is not set again. */
+    bool is_set;
+    const reference *userdata; /* of the bound object, which the kernel's notes keep alive */
+    size_t size;               /* of the value or the local memory */
+    char value[16];
+
+    char name[64], type_name[64]; /* empty if hidden */
+} parameter;
+
+/* For one device of the context. */
+typedef struct kernel_limits {
+    bool is_built;
+    size_t group_size;
+    size_t required_sizes[3];
+    cl_ulong local_memory;
+} kernel_limits;
+
+/* Its notes hold the bound objects by position, and its name after the last. */
+typedef struct kernel {
+    handle base;
+    context *context;
+    char name[96];
+    cl_uint parameter_count;
+    parameter *parameters;
+    kernel_limits *limits;
+} kernel;
+
+extern const handle_type kernel_type;
+
+static inline kernel *check_kernel(lua_State *L, int index) {
+    return handle_check(L, index, &kernel_type);
+}
+
+/* Fills in what the driver reveals of one parameter. */
+void signature_read(const kernel *self, cl_uint offset, parameter *out);
+
+/* Checks, converts and sets the value at stack index `value`. `notes` is the stack index of the kernel's
+ * notes. */
+void argument_set(lua_State *L, kernel *self, cl_uint offset, int value, int notes);
+
+/* Raises "kernel 'saxpy', argument 2 (global float* x): ...". */
+_Noreturn void fail_argument(lua_State *L, const kernel *self, cl_uint offset, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+#endif

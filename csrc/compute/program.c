@@ -1,0 +1,164 @@
+/* Programs: from source, binaries or SPIR-V. */
+#include "compute/program.h"
+
+#include <string.h>
+
+#include "query/platform.h"
+
+static void program_destroy(handle *self) {
+    opencl.clReleaseProgram(self->id);
+}
+
+static cl_int program_info(handle *self, cl_uint code, size_t size, void *value, size_t *size_out) {
+    return opencl.clGetProgramInfo(self->id, code, size, value, size_out);
+}
+
+const handle_type program_type = {.name = "program",
+                                  .is_guarded = true,
+                                  .size = sizeof(handle),
+                                  .destroy = program_destroy,
+                                  .info = program_info};
+
+static handle *check_program(lua_State *L, int index) {
+    return handle_check(L, index, &program_type);
+}
+
+static void check_members(lua_State *L, int list, const context *owner, cl_device_id *ids, cl_uint count) {
+    for (cl_uint i = 0; i < count; i++) {
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        ids[i] = owner->members[check_member(L, -1, owner)].device->id;
+        lua_pop(L, 1);
+    }
+}
+
+/* programFromSource(context, source) -> program */
+static int core_program_from_source(lua_State *L) {
+    size_t length;
+    const char *source = check_string(L, 2, "the source", &length);
+    handle *self = handle_new(L, &program_type, 1);
+    context *owner = check_context(L, 1);
+    handle_open(self, CL_CREATE(L, clCreateProgramWithSource, owner->base.id, 1, &source, &length),
+                &owner->base, 0);
+    return 1;
+}
+
+/* programFromBinaries(context, devices, binaries) -> program */
+static int core_program_from_binaries(lua_State *L) {
+    cl_uint count;
+    cl_device_id *ids = push_id_list(L, 2, &count);
+    const unsigned char **binaries = push_id_list(L, 2, &count);
+    size_t *sizes = lua_newuserdatauv(L, count * sizeof *sizes, 0);
+    handle *self = handle_new(L, &program_type, 1);
+    context *owner = check_context(L, 1);
+    check_members(L, 2, owner, ids, count);
+    for (cl_uint i = 0; i < count; i++) {
+        lua_rawgeti(L, 3, (lua_Integer)i + 1);
+        binaries[i] = (const unsigned char *)check_string(L, -1, "a binary", &sizes[i]);
+        lua_pop(L, 1);
+    }
+    cl_program id =
+        CL_CREATE(L, clCreateProgramWithBinary, owner->base.id, count, ids, sizes, binaries, NULL);
+    handle_open(self, id, &owner->base, 0);
+    return 1;
+}
+
+/* programFromIL(context, bytes, platform | nil) -> program; a platform says to use cl_khr_il_program */
+static int core_program_from_il(lua_State *L) {
+    lua_settop(L, 3);
+    size_t size;
+    const char *bytes = check_string(L, 2, "the SPIR-V", &size);
+    handle *self = handle_new(L, &program_type, 1);
+    context *owner = check_context(L, 1);
+    __typeof__(clCreateProgramWithIL) *create =
+        lua_isnil(L, 3) ? CL_FUNCTION(L, clCreateProgramWithIL)
+                        : (__typeof__(create))opencl.clGetExtensionFunctionAddressForPlatform(
+                              ((handle *)handle_check(L, 3, &platform_type))->id, "clCreateProgramWithILKHR");
+    if (create == NULL)
+        fail(L, "SPIR-V needs a loader and a driver with OpenCL 2.1 or cl_khr_il_program");
+    cl_int status = CL_SUCCESS;
+    cl_program id = create(owner->base.id, bytes, size, &status);
+    handle_open(self, check_created(L, "clCreateProgramWithIL", id, &status), &owner->base, 0);
+    return 1;
+}
+
+/* renewProgram(program, source) -> whether it had no kernels, and so became a new program in the driver.
+ * Drivers do not build a program again while a command, or on rusticl a finished one's event, refers to it.
+ */
+static int core_renew_program(lua_State *L) {
+    size_t length;
+    const char *source = check_string(L, 2, "the source", &length);
+    handle *self = check_program(L, 1);
+    if (self->children == NULL) {
+        cl_program id = CL_CREATE(L, clCreateProgramWithSource, self->parent->id, 1, &source, &length);
+        opencl.clReleaseProgram(self->id);
+        self->id = id;
+    }
+    lua_pushboolean(L, self->children == NULL);
+    return 1;
+}
+
+/* buildProgram(program, devices, options) -> status */
+static int core_build_program(lua_State *L) {
+    cl_uint count;
+    const char *options = check_string(L, 3, "the options", NULL);
+    cl_device_id *ids = push_id_list(L, 2, &count);
+    handle *self = check_program(L, 1);
+    check_members(L, 2, context_of(self), ids, count);
+    lua_pushinteger(L, opencl.clBuildProgram(self->id, count, ids, options, NULL, NULL));
+    return 1;
+}
+
+static void ask_log(lua_State *L, size_t size, void *value, size_t *size_out) {
+    handle *self = check_program(L, 1);
+    const context *owner = context_of(self);
+    CL_CHECK(L, clGetProgramBuildInfo, self->id, owner->members[check_member(L, 2, owner)].device->id,
+             CL_PROGRAM_BUILD_LOG, size, value, size_out);
+}
+
+/* buildLog(program, device) -> bytes */
+static int core_build_log(lua_State *L) {
+    size_t size = 0;
+    ask_log(L, 0, NULL, &size);
+    char *bytes = memset(lua_newuserdatauv(L, size, 0), 0, size);
+    if (size > 0)
+        ask_log(L, size, bytes, NULL);
+    lua_pushlstring(L, bytes, size);
+    return 1;
+}
+
+/* programBinaries(program, sizes) -> binaries, in the order of CL_PROGRAM_DEVICES */
+static int core_program_binaries(lua_State *L) {
+    cl_uint count;
+    unsigned char **binaries = push_id_list(L, 2, &count);
+    lua_createtable(L, (int)count, 0);
+    for (cl_uint i = 0; i < count; i++) {
+        lua_rawgeti(L, 2, (lua_Integer)i + 1);
+        binaries[i] = lua_newuserdatauv(L, check_size(L, -1, "a size"), 0);
+        lua_rawseti(L, -3, (lua_Integer)i + 1);
+        lua_pop(L, 1);
+    }
+    CL_CHECK(L, clGetProgramInfo, check_program(L, 1)->id, CL_PROGRAM_BINARIES, count * sizeof *binaries,
+             binaries, NULL);
+    for (cl_uint i = 0; i < count; i++) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        lua_pushlstring(L, (const char *)binaries[i], lua_rawlen(L, -1));
+        lua_rawseti(L, -3, (lua_Integer)i + 1);
+        lua_pop(L, 1);
+    }
+    return 1;
+}
+
+void open_program(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"programFromSource", core_program_from_source},
+        {"programFromBinaries", core_program_from_binaries},
+        {"programFromIL", core_program_from_il},
+        {"renewProgram", core_renew_program},
+        {"buildProgram", core_build_program},
+        {"buildLog", core_build_log},
+        {"programBinaries", core_program_binaries},
+        {NULL, NULL},
+    };
+    luaL_setfuncs(L, functions, 0);
+    handle_register(L, &program_type, NULL, NULL);
+}

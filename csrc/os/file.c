@@ -1,0 +1,101 @@
+/* Files and folders. */
+#define _GNU_SOURCE
+#include "os/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool os_examine_file(const char *path, os_file *file) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    *file = (os_file){.is_folder = S_ISDIR(status.st_mode),
+                      .is_regular = S_ISREG(status.st_mode),
+                      .is_readable = access(path, R_OK) == 0,
+                      .is_writable = access(path, W_OK) == 0};
+    struct group entry, *group = NULL;
+    char strings[16384];
+    if ((status.st_mode & S_IRGRP) && (status.st_mode & S_IWGRP))
+        getgrgid_r(status.st_gid, &entry, strings, sizeof strings, &group);
+    if (group != NULL)
+        snprintf(file->group, sizeof file->group, "%s", group->gr_name);
+    return realpath(path, file->real_path) != NULL;
+}
+
+bool os_list_folder(const char *path, char *names, size_t *size) {
+    DIR *folder = opendir(path);
+    if (folder == NULL)
+        return false;
+    size_t needed = 0;
+    for (struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+        size_t length = strlen(entry->d_name) + 1;
+        if (needed + length <= *size)
+            memcpy(names + needed, entry->d_name, length);
+        needed += length;
+    }
+    closedir(folder);
+    *size = needed;
+    return true;
+}
+
+bool os_make_folder(char *path) {
+    return mkdtemp(path) != NULL;
+}
+
+void os_remove_folder(const char *path) {
+    DIR *folder = opendir(path);
+    if (folder == NULL)
+        return;
+    for (struct dirent *entry; (entry = readdir(folder)) != NULL;)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
+    rmdir(path);
+}
+
+static bool write_and_close(FILE *file, const char *text, size_t size, bool must_reach_disk) {
+    bool written = fwrite(text, 1, size, file) == size && fflush(file) == 0 &&
+                   (!must_reach_disk || fsync(fileno(file)) == 0);
+    return fclose(file) == 0 && written;
+}
+
+/* Not mkstemp, whose files only their owner can read: a new file should follow the umask. */
+static FILE *create_beside(const char *path, char *name, size_t size) {
+    const char *slash = strrchr(path, '/');
+    int folder_length = slash != NULL ? (int)(slash + 1 - path) : 0;
+    for (unsigned attempt = 0;; attempt++) {
+        snprintf(name, size, "%.*s.clinfo-%ld-%u", folder_length, path, (long)getpid(), attempt);
+        FILE *file = fopen(name, "wbx");
+        if (file != NULL || errno != EEXIST)
+            return file;
+    }
+}
+
+bool os_replace_file(const char *path, const char *text, size_t size) {
+    struct stat old;
+    char target[OS_PATH_SIZE], temporary[OS_PATH_SIZE + 64];
+    bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) {
+        FILE *file = fopen(path, "wb");
+        return file != NULL && write_and_close(file, text, size, false);
+    }
+    if (exists && (access(path, W_OK) != 0 || (path = realpath(path, target)) == NULL))
+        return false;
+    FILE *file = create_beside(path, temporary, sizeof temporary);
+    if (file == NULL)
+        return false;
+    if (exists)
+        fchmod(fileno(file), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    if (write_and_close(file, text, size, true) && rename(temporary, path) == 0)
+        return true;
+    int reason = errno;
+    unlink(temporary);
+    errno = reason;
+    return false;
+}

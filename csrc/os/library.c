@@ -1,0 +1,92 @@
+/* Shared libraries: the OpenCL ICD loader, the drivers, and this module itself. */
+#define _GNU_SOURCE
+#include "os/library.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+#ifdef __linux__
+#include <link.h>
+#endif
+
+#if defined(__APPLE__)
+#define LOADER_NAME "/System/Library/Frameworks/OpenCL.framework/OpenCL"
+#elif defined(_WIN32) || defined(__CYGWIN__)
+#define LOADER_NAME "OpenCL.dll"
+#else
+#define LOADER_NAME "libOpenCL.so.1"
+#endif
+
+void *os_open_loader(char *reason, size_t size) {
+    void *library = dlopen(LOADER_NAME, RTLD_LAZY | RTLD_LOCAL);
+    if (library == NULL)
+        snprintf(reason, size, "%s", dlerror());
+    return library;
+}
+
+void *os_symbol(void *library, const char *name) {
+    return dlsym(library, name);
+}
+
+void os_pin_module(void) {
+    static const char in_this_module;
+    Dl_info self;
+    if (dladdr(&in_this_module, &self) != 0)
+        dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+const char *os_loader_name(void) {
+    return LOADER_NAME;
+}
+
+bool os_is_library_loaded(const char *name) {
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    if (library != NULL)
+        dlclose(library);
+    return library != NULL;
+}
+
+bool os_load_library(const char *name, char *text, size_t size) {
+    void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+    snprintf(text, size, "%s", library != NULL ? name : dlerror());
+#ifdef __linux__
+    struct link_map *map;
+    if (library != NULL && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0)
+        snprintf(text, size, "%s", map->l_name);
+#endif
+    return library != NULL;
+}
+
+#ifdef __linux__
+static bool is_driver(const struct link_map *map) {
+    void *library = dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD);
+    void *entry = library != NULL ? dlsym(library, "clGetExtensionFunctionAddress") : NULL;
+    Dl_info owner;
+    return entry != NULL && dladdr(entry, &owner) != 0 && strcmp(owner.dli_fname, map->l_name) == 0 &&
+           library != dlopen(LOADER_NAME, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+static void run_destructors(const struct link_map *map) {
+    void (**destructors)(void) = NULL;
+    size_t count = 0;
+    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_FINI_ARRAY) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+            destructors = (void (**)(void))(map->l_addr + entry->d_un.d_ptr);
+        else if (entry->d_tag == DT_FINI_ARRAYSZ)
+            count = entry->d_un.d_val / sizeof *destructors;
+    }
+    while (destructors != NULL && count > 0)
+        destructors[--count]();
+}
+#endif
+
+void os_run_driver_destructors(void) {
+#ifdef __linux__
+    struct link_map *map = NULL;
+    dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, &map);
+    for (; map != NULL; map = map->l_next)
+        if (is_driver(map))
+            run_destructors(map);
+#endif
+}

@@ -1,0 +1,25 @@
+/* Shared libraries: the OpenCL ICD loader, the drivers, and this module itself. */
+#ifndef CLINFO_OS_LIBRARY_H
+#define CLINFO_OS_LIBRARY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Opens the OpenCL ICD loader for good, or returns NULL and writes the linker's reason. */
+void *os_open_loader(char *reason, size_t size);
+void *os_symbol(void *library, const char *name);
+
+/* Keeps this module mapped after its lua_State closes, since the process holds callbacks into it. */
+void os_pin_module(void);
+
+const char *os_loader_name(void);
+bool os_is_library_loaded(const char *name);
+
+/* Loads a library for good, as the ICD loader would. Writes the file it was found in, or returns false and
+ * writes the linker's reason. */
+bool os_load_library(const char *name, char *text, size_t size);
+
+/* Runs the destructors of the loaded drivers, which exit() would reach only after the host's own handlers. */
+void os_run_driver_destructors(void);
+
+#endif

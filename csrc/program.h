@@ -1,9 +1,0 @@
-/* Programs: from source, binaries or SPIR-V. */
-#ifndef CLINFO_PROGRAM_H
-#define CLINFO_PROGRAM_H
-
-#include "context.h"
-
-extern const handle_type program_type;
-
-#endif
