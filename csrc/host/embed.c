@@ -92,7 +92,7 @@ static int core_pointer(lua_State *L) {
     return 1;
 }
 
-void open_host(lua_State *L) {
+void open_embed(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"inspectContext", core_inspect_context},
         {"inspectQueue", core_inspect_queue},

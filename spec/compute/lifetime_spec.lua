@@ -88,7 +88,8 @@ describe("lifetimes:", function()
       local blocker = own:createUserEvent()
       local objects = { own, line, program, step, cell, host, blocker, own:createArray("int", 9),
         line:putMapBuffer(own:createBuffer("int", 4), "READ", true), own:createBuffer("int", host, "USE_BUFFER") }
-      line:putTask(step:setArg(1, cell), round % 2 == 0 and { blocker } or nil, objects):putReadBuffer(cell, host, false)
+      line:putTask(step:setArg(1, cell), round % 2 == 0 and { blocker } or nil, objects)
+      line:putReadBuffer(cell, host, false)
       while objects[1] do
         local chosen = table.remove(objects, math.random(#objects))
         if round % 3 > 0 then chosen:release() else collectgarbage() end

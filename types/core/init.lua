@@ -1,5 +1,5 @@
 ---@meta clinfo.core
--- The C core, which is private to the module. The other files here add to this class, one for each C file.
+-- The C core, which is private to the module. The folders here mirror csrc/, and add to this class.
 
 ---@class clinfo.core
 local core = {}

@@ -1,7 +1,7 @@
 -- Kernel arguments that carry their own type: local memory and scalars.
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
+local resource = require "clinfo.compute.resource"
 
 ---@class clinfo.TypedArgument: clinfo.Resource
 

@@ -1,8 +1,8 @@
 -- Typed arrays: host memory of one OpenCL C type.
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local resource = require "clinfo.compute.resource"
 
 ---A list of numbers, a list of vectors, packed bytes, or an array.
 ---@alias clinfo.Data number[]|number[][]|string|clinfo.Array
@@ -60,7 +60,7 @@ end
 ---@return clinfo.Array
 local function fromTable(element, list)
   local length = rawlen(list)
-  if length == 0 and next(list) ~= nil then
+  if length == 0 and errors.hasKeysOnly(list) then
     errors.raise "the table is no list: it has no item 1"
   end
   local isFlat = element.width == 1 or type(rawget(list, 1)) ~= "table"

@@ -1,12 +1,14 @@
 -- Buffers, sub-buffers and page-locked arrays.
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
+local lineage = require "clinfo.compute.lineage"
 local memory = require "clinfo.compute.memory"
+local resource = require "clinfo.compute.resource"
 local transfer = require "clinfo.compute.transfer"
+local units = require "clinfo.base.units"
 
 ---@class clinfo.BufferNotes: clinfo.MemoryNotes
 ---@field parent clinfo.Buffer? of a sub-buffer
@@ -138,7 +140,7 @@ function Buffer:createSubBuffer(offset, count, ...)
     local fits = offset * size % step == 0 and count * size % step == 0 and (offset + count) * size <= #host * step
     return fits and host:slice(offset * size // step, count * size // step) or nil
   end
-  return resource.adopt(self, part)
+  return lineage.adopt(self, part)
 end
 
 ---The same memory as another type, for a kernel that means to reinterpret it.
@@ -165,7 +167,7 @@ end
 ---@return clinfo.Buffer[]
 function Buffer:getSubBuffers()
   core.check(self, "buffer")
-  return resource.childrenOf(self, { buffer = true })
+  return lineage.childrenOf(self, { buffer = true })
 end
 
 ---@return boolean
@@ -196,7 +198,7 @@ resource.define("buffer", {
   fields = memory.fields,
   length = memory.methods.getCLCapacity,
   describe = function(self)
-    local size = require("clinfo.base.units").formatSize(self:getCLSize())
+    local size = units.formatSize(self:getCLSize())
     return ("%sbuffer of %d %s (%s)"):format(self:isSubBuffer() and "sub-" or "", #self, self.type, size)
   end,
 })

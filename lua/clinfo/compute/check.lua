@@ -1,6 +1,7 @@
 -- The argument checks that the compute objects share.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local object = require "clinfo.model.object"
 
 ---@class clinfo.Element
 ---@field name string
@@ -107,7 +108,7 @@ end
 ---@param device any
 ---@return clinfo.Device
 function check.device(device)
-  if require("clinfo.model.object").kind(device) == "device" and not core.handleOf(device) then
+  if object.kind(device) == "device" and not core.handleOf(device) then
     errors.raise "a device from a saved report cannot run anything"
   end
   core.check(device, "device")

@@ -1,14 +1,30 @@
 -- Contexts: made on devices or by choosing one, and the maker of every other compute object.
 local buffer = require "clinfo.compute.buffer"
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
+local filter = require "clinfo.choose.selector.filter"
+local image = require "clinfo.compute.image"
+local lineage = require "clinfo.compute.lineage"
+local lists = require "clinfo.model.lists"
+local live = require "clinfo.model.live"
 local object = require "clinfo.model.object"
 local queue = require "clinfo.compute.queue"
 local quirksOf = require "clinfo.compute.quirks"
+local rank = require "clinfo.choose.rank"
+local resource = require "clinfo.compute.resource"
+local selector = require "clinfo.choose.selector"
 local sources = require "clinfo.compute.sources"
+
+---@class clinfo.ContextNotes
+---@field devices clinfo.Device[]
+---@field version string the oldest among the devices and their platform, such as "1.2"
+---@field largestAllocation integer bytes
+---@field alignment integer bytes, of a sub-buffer's start
+---@field quirks clinfo.Quirks
+---@field ownQueue fun(): clinfo.Queue for the module's own commands, so that they never wait behind the script's
+---@field stages? table<0|1, clinfo.Array> the page-locked pieces that staging.lua keeps between transfers
 
 ---@class clinfo.Context: clinfo.OpenCLObject
 ---@field device clinfo.Device its first device
@@ -65,14 +81,13 @@ function context.onDevices(devices, origin)
   notes.quirks = quirksOf(devices[1])
   local self = core.createContext(devices, origin, notes.version >= "1.2", notes.quirks)
   local ownQueue
-  -- The queue for the module's own commands, so that they never wait behind the script's.
   function notes.ownQueue()
     ownQueue = ownQueue or queue.create(self, devices[1], { profiling = false })
     return ownQueue
   end
   core.note(self, notes)
   for _, device in ipairs(devices) do
-    resource.adopt(device, self)
+    lineage.adopt(device, self)
   end
   return self
 end
@@ -81,7 +96,7 @@ end
 ---@return clinfo.Context?
 ---@return string? reason
 local function onBestDevice(...)
-  local candidates, reason = require("clinfo.choose.rank").candidates(require("clinfo.model.live").machine(), ...)
+  local candidates, reason = rank.candidates(live.machine(), ...)
   if not candidates then
     return nil, reason
   end
@@ -94,7 +109,9 @@ local function onBestDevice(...)
       end
       return result
     end
-    failures[#failures + 1] = ("%s gave %s"):format(device, tostring(result):match "cl%u%a+: [^\n]*" or result)
+    local status, call = core.failedCall(result)
+    local failure = status and ("%s: %s"):format(call, errors.status(status)) or result
+    failures[#failures + 1] = ("%s gave %s"):format(device, failure)
   end
   return errors.raise("no device gives a context: %s", table.concat(failures, "; "))
 end
@@ -104,7 +121,7 @@ end
 ---@return boolean
 local function isList(value)
   return type(value) == "table"
-    and (rawget(value, 1) ~= nil or next(value) == nil and not require("clinfo.choose.selector.filter").is(value))
+    and (rawget(value, 1) ~= nil or next(value) == nil and not filter.is(value))
 end
 
 ---@param platform clinfo.Platform
@@ -118,7 +135,7 @@ local function onPlatform(platform, ...)
   elseif ... == nil then
     return nil, ("%s has no device"):format(platform)
   end
-  return nil, ("%s has no device that passes %s"):format(platform, require("clinfo.choose.selector").compile(...))
+  return nil, ("%s has no device that passes %s"):format(platform, selector.compile(...))
 end
 
 ---@param ... any devices, a list of them, a platform, or filters
@@ -145,7 +162,7 @@ end
 ---@param ... table|string
 ---@return clinfo.Queue
 function context.queueFor(device, ...)
-  local contexts = resource.childrenOf(check.device(device), { context = true })
+  local contexts = lineage.childrenOf(check.device(device), { context = true })
   if not contexts[1] then
     errors.raise("%s is in no context: call cl.createContext(device) first", device)
   end
@@ -167,7 +184,7 @@ end
 ---@return clinfo.Device?
 ---@return string? reason
 function Context:getMaxFlopsDevice(...)
-  return require("clinfo.model.lists").maxFlopsDevice(Context.getDevices(self), ...)
+  return lists.maxFlopsDevice(Context.getDevices(self), ...)
 end
 
 ---Profiling is on unless turned off.
@@ -246,25 +263,25 @@ end
 ---`([data,] width, height, [rowPitch,] format, flag...)`
 ---@return clinfo.Image
 function Context:createImage2d(...)
-  return require("clinfo.compute.image").create(self, 2, ...)
+  return image.create(self, 2, ...)
 end
 
 ---`([data,] width, height, depth, [rowPitch, slicePitch,] format, flag...)`
 ---@return clinfo.Image
 function Context:createImage3d(...)
-  return require("clinfo.compute.image").create(self, 3, ...)
+  return image.create(self, 3, ...)
 end
 
 ---@param ... clinfo.MemoryFlag
 ---@return clinfo.ImageFormat[]
 function Context:getSupportedImage2dFormats(...)
-  return require("clinfo.compute.image").supportedFormats(self, 2, ...)
+  return image.supportedFormats(self, 2, ...)
 end
 
 ---@param ... clinfo.MemoryFlag
 ---@return clinfo.ImageFormat[]
 function Context:getSupportedImage3dFormats(...)
-  return require("clinfo.compute.image").supportedFormats(self, 3, ...)
+  return image.supportedFormats(self, 3, ...)
 end
 
 ---@param addressing "NONE"|"CLAMP"|"CLAMP_TO_EDGE"|"REPEAT"|"MIRRORED_REPEAT"
@@ -272,7 +289,7 @@ end
 ---@param normalized? boolean whether coordinates run from 0 to 1
 ---@return clinfo.Sampler
 function Context:createSampler(addressing, filtering, normalized)
-  return require("clinfo.compute.image").createSampler(self, addressing, filtering, normalized)
+  return image.createSampler(self, addressing, filtering, normalized)
 end
 
 ---An event that the script ends with `setComplete`.
@@ -286,7 +303,7 @@ end
 ---@return any[]
 local function made(self, typeNames)
   core.check(self, "context")
-  return resource.childrenOf(self, typeNames)
+  return lineage.childrenOf(self, typeNames)
 end
 
 ---@return clinfo.Program[]

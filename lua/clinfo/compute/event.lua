@@ -1,8 +1,8 @@
 -- Events: their status, their times on the device, and user events.
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local resource = require "clinfo.compute.resource"
 
 ---@class clinfo.Event: clinfo.OpenCLObject
 ---@field name string the kernel's name, or the kind of command

@@ -101,9 +101,8 @@ function eventlist.check(events, what)
     return events
   elseif type(events) ~= "table" or core.typeOf(events) then
     errors.raise("%s must be a list of events, got %s", what, core.describe(events))
-  end
-  local first, value = next(events)
-  if first ~= nil and rawget(events, 1) == nil then
+  elseif errors.hasKeysOnly(events) then
+    local _, value = next(events)
     errors.raise("%s must be a list of events, got a table with %s under a key", what, core.describe(value))
   end
   return events

@@ -2,10 +2,10 @@
 -- include/clinfo.h call these functions by name, so the names and arguments must stay.
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local context = require "clinfo.compute.context"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local lineage = require "clinfo.compute.lineage"
 local live = require "clinfo.model.live"
 local memory = require "clinfo.compute.memory"
 local queue = require "clinfo.compute.queue"
@@ -61,7 +61,7 @@ function host.context(id)
     for position, deviceId in ipairs(core.inspectContext(id)) do
       devices[position] = deviceOf(deviceId)
     end
-    self = findById(resource.childrenOf(devices[1], { context = true }), id) or context.onDevices(devices, id)
+    self = findById(lineage.childrenOf(devices[1], { context = true }), id) or context.onDevices(devices, id)
   end
   core.check(self, "context")
   return remember(self)
@@ -96,7 +96,7 @@ function host.buffer(typeName, id)
   end
   local owner = host.context(contextId)
   local notes = { context = owner, element = element, count = bytes // element.size, flags = flags }
-  return remember(resource.adopt(owner, core.note(core.adoptBuffer(owner, element.name, id), notes)))
+  return remember(lineage.adopt(owner, core.note(core.adoptBuffer(owner, element.name, id), notes)))
 end
 
 ---@param self clinfo.Context

@@ -1,16 +1,27 @@
 -- Images of two and three dimensions, and samplers.
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local format = require "clinfo.compute.format"
+local lineage = require "clinfo.compute.lineage"
 local memory = require "clinfo.compute.memory"
+local resource = require "clinfo.compute.resource"
 local transfer = require "clinfo.compute.transfer"
+
+---@class clinfo.ImageNotes: clinfo.MemoryNotes
+---@field sizes integer[] width, height and depth
+---@field dimensions integer
+---@field format clinfo.ImageFormat
 
 ---@class clinfo.Image: clinfo.Memory
 ---@operator len: integer
 local Image = {}
+
+---@class clinfo.SamplerNotes
+---@field addressing string
+---@field filtering string
+---@field normalized boolean
 
 ---@class clinfo.Sampler: clinfo.OpenCLObject
 local Sampler = {}
@@ -203,7 +214,7 @@ function image.createSampler(context, addressing, filtering, normalized)
   end
   local made = core.createSampler(context, normalized, wrapping, check.oneOf(filtering, FILTERING, "filtering mode"))
   core.note(made, { addressing = addressing, filtering = filtering, normalized = normalized })
-  return resource.adopt(context, made --[[@as clinfo.Sampler]])
+  return lineage.adopt(context, made --[[@as clinfo.Sampler]])
 end
 
 ---@return string

@@ -1,8 +1,16 @@
 -- Kernels: JOCL's argument cursor and the work-group queries. The core checks and sets the arguments.
 local argument = require "clinfo.compute.argument"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local resource = require "clinfo.compute.resource"
+
+---The core keeps each argument's object alive at its position, and finds the kernel's name after the last.
+---@class clinfo.KernelNotes
+---@field [integer] any
+---@field name string
+---@field numArgs integer
+---@field program clinfo.Program
+---@field cursor integer the position that `putArg` sets next
 
 ---@class clinfo.Kernel: clinfo.OpenCLObject
 ---@field name string
@@ -24,6 +32,7 @@ local setArg = core.classes.kernel.methods.setArg
 function kernel.wrap(made, program, name)
   name = name or core.info(made, CL_KERNEL_FUNCTION_NAME, "string") or "?"
   local count = core.describeKernel(made, name, core.notesOf(program).builtFor)
+  ---@type clinfo.KernelNotes
   local notes = { name = name, numArgs = count, program = program, cursor = 1 }
   -- The places of the arguments are filled, so that Lua keeps them in an array, where a launch reaches them faster.
   for position = 1, count + 1 do

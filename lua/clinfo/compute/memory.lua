@@ -1,9 +1,9 @@
 -- What buffers and images share: flags, allocation, and the host side that JOCL's put calls move.
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local lineage = require "clinfo.compute.lineage"
 
 ---@alias clinfo.MemoryFlag "READ_WRITE"|"READ_ONLY"|"WRITE_ONLY"|"USE_BUFFER"|"ALLOCATE_BUFFER"|"COPY_BUFFER"
 
@@ -27,6 +27,9 @@ local memory = { methods = Memory }
 local FLAGS = { READ_WRITE = 1, WRITE_ONLY = 2, READ_ONLY = 4, USE_BUFFER = 8, ALLOCATE_BUFFER = 16, COPY_BUFFER = 32 }
 local WIDEST_ELEMENT = 128
 
+-- CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES and CL_OUT_OF_HOST_MEMORY.
+local OUT_OF_MEMORY = { [-4] = true, [-5] = true, [-6] = true }
+
 memory.FLAGS = FLAGS
 memory.ACCESS = FLAGS.READ_WRITE | FLAGS.WRITE_ONLY | FLAGS.READ_ONLY
 
@@ -49,7 +52,7 @@ end
 ---@param self clinfo.Memory
 ---@return clinfo.MemoryNotes
 function memory.notes(self)
-  return core.check(self, core.typeOf(self) == "image" and "image" or "buffer")
+  return core.typeOf(self) == "image" and core.check(self, "image") or core.check(self, "buffer")
 end
 
 ---The size of `count` elements, which must fit one allocation.
@@ -66,13 +69,6 @@ function memory.checkSize(context, element, count)
   return bytes
 end
 
----@param message any
----@return boolean
-local function isOutOfMemory(message)
-  message = tostring(message)
-  return (message:find "CL_MEM_OBJECT_ALLOCATION_FAILURE" or message:find "CL_OUT_OF_") ~= nil
-end
-
 ---Calls `allocate`; if memory has run out, frees all garbage and calls it once more.
 ---@generic T
 ---@param context clinfo.Context
@@ -80,7 +76,7 @@ end
 ---@return T
 function memory.allocate(context, allocate)
   local ok, result = pcall(allocate)
-  if not ok and isOutOfMemory(result) then
+  if not ok and OUT_OF_MEMORY[core.failedCall(result) or 0] then
     collectgarbage()
     core.settle(context)
     ok, result = pcall(allocate)
@@ -88,7 +84,7 @@ function memory.allocate(context, allocate)
   if not ok then
     error(result, 0)
   end
-  return resource.adopt(context, result)
+  return lineage.adopt(context, result)
 end
 
 ---Creates the storage with the host's data, which is kept as the host side if the script or the driver has it.
@@ -130,7 +126,8 @@ end
 ---@param willBeOverwritten? boolean
 ---@return clinfo.Array
 function memory.hostSide(self, typeName, willBeOverwritten)
-  local notes = core.check(self, typeName)
+  core.check(self, typeName)
+  local notes = memory.notes(self)
   if not notes.host and notes.sliceOfParent then
     notes.host = notes.sliceOfParent()
   end

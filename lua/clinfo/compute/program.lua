@@ -1,11 +1,19 @@
 -- Programs: building them, and their logs, kernels and binaries.
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local kernel = require "clinfo.compute.kernel"
 local options = require "clinfo.compute.options"
 local printable = require("clinfo.base.text").printable
+local resource = require "clinfo.compute.resource"
+
+---The outcome of the last build is noted, since PoCL claims success for devices that it left out.
+---@class clinfo.ProgramNotes
+---@field context clinfo.Context
+---@field devices clinfo.Device[]
+---@field source? string nil for a binary or SPIR-V
+---@field builtFor clinfo.Device[] empty unless the last build succeeded
+---@field statuses table<clinfo.Device, "BUILD_SUCCESS"|"BUILD_ERROR">
 
 ---@class clinfo.Program: clinfo.OpenCLObject
 ---@field context clinfo.Context

@@ -1,14 +1,22 @@
 -- Command queues, and the short ways to read and write.
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
+local commands = require "clinfo.compute.commands"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
 local memory = require "clinfo.compute.memory"
 local pixels = require "clinfo.compute.pixels"
+local put = require "clinfo.compute.put"
 local quirksOf = require "clinfo.compute.quirks"
+local resource = require "clinfo.compute.resource"
 local transfer = require "clinfo.compute.transfer"
+
+---@class clinfo.QueueNotes
+---@field context clinfo.Context
+---@field device clinfo.Device
+---@field profiling boolean
+---@field outOfOrder boolean
 
 ---@class clinfo.Queue: clinfo.OpenCLObject, clinfo.QueueTransfers, clinfo.QueueCommands
 ---@field context clinfo.Context
@@ -200,7 +208,7 @@ function Queue:tune(kernel, globalSize, ...)
 end
 
 resource.define("queue", {
-  methods = { Queue, require "clinfo.compute.put", (require "clinfo.compute.commands") },
+  methods = { Queue, put, commands },
   fields = { ID = core.address, context = Queue.getContext, device = Queue.getDevice },
   describe = function(self)
     local order = self:isOutOfOrderModeEnabled() and "out-of-order" or "in-order"

@@ -11,7 +11,7 @@ local printable = require("clinfo.base.text").printable
 ---@class clinfo.OpenCLObject: clinfo.Resource
 ---@field ID integer its OpenCL id
 
----@class clinfo.ClassSpec
+---@class clinfo.ResourceSpec
 ---@field methods? table<string, function>[] tables of methods, beside those that the core has
 ---@field fields? table<string, fun(self: any): any>
 ---@field describe fun(self: any): string
@@ -41,18 +41,12 @@ local function indexer(typeName, methods, fields)
     elseif fields[key] then
       return fields[key](self)
     end
-    local known = {}
-    for _, names in ipairs { methods, fields } do
-      for name in pairs(names) do
-        known[name] = true
-      end
-    end
-    errors.unknown(typeName .. " field", key, known)
+    errors.unknownField(typeName, key, methods, fields)
   end
 end
 
 ---@param typeName string the core's name for the type
----@param spec clinfo.ClassSpec
+---@param spec clinfo.ResourceSpec
 ---@return table metatable
 function resource.define(typeName, spec)
   local metatable = core.classes[typeName]
@@ -73,8 +67,8 @@ function resource.define(typeName, spec)
   return metatable
 end
 
----Has the object find its methods in a table, without the call of `__index` that is a tenth of a launch. Fields need to
----know their object, so this takes a metatable for each.
+---Makes the object's `__index` a table, since calling a function to find `launch` costs a tenth of the launch. A
+---table cannot tell a field which object it is read from, so each object gets a metatable of its own.
 ---@generic T
 ---@param self T
 ---@return T
@@ -92,39 +86,6 @@ function resource.withDirectMethods(self)
     end,
   })
   return core.specialize(self, own)
-end
-
----@type table<any, table<any, integer>>
-local children = setmetatable({}, { __mode = "k" })
-local born = 0
-
----Records that `child` was made from `parent`, without keeping either alive.
----@generic T
----@param parent any
----@param child T
----@return T
-function resource.adopt(parent, child)
-  children[parent] = children[parent] or setmetatable({}, { __mode = "k" })
-  born = born + 1
-  children[parent][child] = born
-  return child
-end
-
----The open objects of the given types that were made from `parent`, oldest first.
----@param parent any
----@param typeNames table<string, true>
----@return any[]
-function resource.childrenOf(parent, typeNames)
-  local order, list = children[parent] or {}, {}
-  for child in pairs(order) do
-    if typeNames[core.typeOf(child)] and not core.isReleased(child) then
-      list[#list + 1] = child
-    end
-  end
-  table.sort(list, function(a, b)
-    return order[a] < order[b]
-  end)
-  return list
 end
 
 return resource

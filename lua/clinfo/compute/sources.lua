@@ -1,8 +1,9 @@
 -- Making programs: from source, files, binaries or SPIR-V.
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local lineage = require "clinfo.compute.lineage"
+local sourceText = require "clinfo.base.source"
 
 require "clinfo.compute.program"
 
@@ -16,9 +17,9 @@ local SPIRV_MAGIC, SPIRV_HEADER_BYTES = 0x07230203, 20
 ---@param source? string
 ---@return clinfo.Program
 local function wrap(made, context, devices, source)
-  -- The outcome of the last build is noted here, since PoCL claims success for devices that it left out.
+  ---@type clinfo.ProgramNotes
   local notes = { context = context, devices = devices, source = source, builtFor = {}, statuses = {} }
-  return resource.adopt(context, core.note(made, notes))
+  return lineage.adopt(context, core.note(made, notes))
 end
 
 ---@param context clinfo.Context
@@ -79,7 +80,7 @@ end
 ---@return string? reason
 function sources.fromFiles(context, ...)
   core.check(context, "context")
-  local texts, reason = require("clinfo.base.source").readSource(type((...)) == "table" and ... or { ... })
+  local texts, reason = sourceText.readSource(type((...)) == "table" and ... or { ... })
   if not texts then
     return nil, reason
   end

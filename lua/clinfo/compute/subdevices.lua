@@ -1,10 +1,11 @@
 -- Splitting a device into sub-devices.
 local check = require "clinfo.compute.check"
-local resource = require "clinfo.compute.resource"
 local constants = require "clinfo.model.properties.constants"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local lineage = require "clinfo.compute.lineage"
 local live = require "clinfo.model.live"
+local object = require "clinfo.model.object"
 local valuesByName = require("clinfo.model.properties").valuesByName
 
 local subdevices = {}
@@ -63,8 +64,8 @@ end
 ---Releases a sub-device and the contexts on it. A platform's own device lasts as long as the process.
 ---@param device clinfo.Device
 function subdevices.release(device)
-  if require("clinfo.model.object").source(device, "device").parent then
-    for _, context in ipairs(resource.childrenOf(device, { context = true })) do
+  if object.source(device, "device").parent then
+    for _, context in ipairs(lineage.childrenOf(device, { context = true })) do
       context:release()
     end
     core.release(device)

@@ -171,9 +171,9 @@ function transfer.rect(turn, isWrite, buffer, host, bufferBox, hostBox, region)
   local notes = core.check(buffer, "buffer")
   local size = notes.element.size
   local bytes = regionInBytes(turn, region, size)
-  local far = transfer.place(bufferBox, region, notes.count, size, "buffer")
-  local near = transfer.place(hostBox, region, array.countAs(host, notes.element, "buffer"), size, "array")
-  return core.transferRect(turn.queue, turn.after, isWrite, buffer, host, far, near, bytes)
+  local inBuffer = transfer.place(bufferBox, region, notes.count, size, "buffer")
+  local inHost = transfer.place(hostBox, region, array.countAs(host, notes.element, "buffer"), size, "array")
+  return core.transferRect(turn.queue, turn.after, isWrite, buffer, host, inBuffer, inHost, bytes)
 end
 
 ---@param turn clinfo.Turn

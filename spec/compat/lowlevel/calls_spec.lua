@@ -79,7 +79,8 @@ describe("the low-level calls", function()
   it("hold markers and barriers back until their wait list is over", function()
     for _, name in ipairs { "clEnqueueMarkerWithWaitList", "clEnqueueBarrierWithWaitList", "clEnqueueWaitForEvents" } do
       local blocker = api.clCreateUserEvent(context)
-      local events = cl.CLEventList(api[name](queue, { blocker }), api.clEnqueueMarker(queue), api.clEnqueueBarrier(queue))
+      local events = cl.CLEventList(api[name](queue, { blocker }),
+        api.clEnqueueMarker(queue), api.clEnqueueBarrier(queue))
       assert.is_false(events[1]:isComplete() or events[2]:isComplete() or events[3]:isComplete())
       api.clSetUserEventStatus(blocker, 0)
       api.clFinish(queue)

@@ -3,7 +3,9 @@
 local errors = require "clinfo.errors"
 local extensions = require "clinfo.model.extension_names"
 local functions = require "clinfo.compat.capabilities.functions"
+local live = require "clinfo.model.live"
 local object = require "clinfo.model.object"
+local text = require "clinfo.base.text"
 
 local metatable = { __name = "clinfo.Capabilities" }
 
@@ -24,7 +26,7 @@ function metatable:__tostring()
     end
   end
   table.sort(flags)
-  return require("clinfo.base.text").printable("capabilities: " .. (#flags > 0 and table.concat(flags, " ") or "none"))
+  return text.printable("capabilities: " .. (#flags > 0 and table.concat(flags, " ") or "none"))
 end
 
 ---The flags that a version and a set of extensions claim.
@@ -67,7 +69,7 @@ end
 ---@param platform clinfo.Platform
 ---@return (fun(name: string): integer?)?
 local function locatorFor(platform)
-  return not object.source(platform).recorded and require("clinfo.model.live").functionLocator(platform) or nil
+  return not object.source(platform).recorded and live.functionLocator(platform) or nil
 end
 
 local capabilities = {}
@@ -97,7 +99,7 @@ end
 ---The addresses that the loader gives without a platform. Every flag is false.
 ---@return clinfo.Capabilities
 function capabilities.forLoader()
-  return withAddresses(claims(nil, {}), require("clinfo.model.live").functionLocator())
+  return withAddresses(claims(nil, {}), live.functionLocator())
 end
 
 return capabilities

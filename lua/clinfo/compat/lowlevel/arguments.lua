@@ -21,7 +21,7 @@ end
 function arguments.list(value)
   if type(value) ~= "table" or object.kind(value) then
     return { value }
-  elseif rawget(value, 1) == nil and next(value) ~= nil then
+  elseif errors.hasKeysOnly(value) then
     errors.raise "expected a list, got a table with other keys"
   end
   return table.move(value, 1, #value, 1, {})

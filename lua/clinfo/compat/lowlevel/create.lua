@@ -1,14 +1,17 @@
 -- The low-level calls that find, make and set up objects.
 local arguments = require "clinfo.compat.lowlevel.arguments"
 local check = require "clinfo.compute.check"
+local constants = require "clinfo.model.properties.constants"
 local contexts = require "clinfo.compute.context"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local filters = require "clinfo.choose.filters"
 local formats = require "clinfo.compute.format"
 local images = require "clinfo.compute.image"
 local live = require "clinfo.model.live"
 local queues = require "clinfo.compute.queue"
 local subdevices = require "clinfo.compute.subdevices"
+local valuesByName = require("clinfo.model.properties").valuesByName
 
 local open, list = arguments.open, arguments.list
 
@@ -18,7 +21,7 @@ local open, list = arguments.open, arguments.list
 ---@class clinfo.LowLevelCreate
 local create = {}
 
-local DEVICE_TYPES = require("clinfo.model.properties").valuesByName(require("clinfo.model.properties.constants").deviceType)
+local DEVICE_TYPES = valuesByName(constants.deviceType)
 DEVICE_TYPES.ALL = 0xFFFFFFFF
 local IMAGE_DIMENSIONS = { IMAGE2D = 2, IMAGE3D = 3 }
 local QUEUE_MODES = { OUT_OF_ORDER_MODE = "outOfOrder", PROFILING_MODE = "profiling" }
@@ -36,7 +39,7 @@ function create.clGetDeviceIDs(platform, deviceType)
       errors.unknown("device type", name, DEVICE_TYPES)
     end
   end
-  return open(platform, "platform"):listCLDevices(require("clinfo.choose.filters").type(table.unpack(names)))
+  return open(platform, "platform"):listCLDevices(filters.type(table.unpack(names)))
 end
 
 ---@type fun(name: string): integer?

@@ -1,18 +1,20 @@
 -- The low-level interface: one function for each OpenCL call, cut to a version of OpenCL.
 local check = require "clinfo.compute.check"
+local create = require "clinfo.compat.lowlevel.create"
+local enqueue = require "clinfo.compat.lowlevel.enqueue"
 local errors = require "clinfo.errors"
+local info = require "clinfo.compat.lowlevel.info"
 local object = require "clinfo.model.object"
 local openCLFunctions = require "clinfo.compat.capabilities.functions"
+local references = require "clinfo.compat.lowlevel.references"
 
 ---@class clinfo.LowLevel: clinfo.LowLevelCreate, clinfo.LowLevelEnqueue, clinfo.LowLevelInfo, clinfo.LowLevelReferences
 
 local lowlevel = {}
 
-local PARTS = { "create", "enqueue", "info", "references" }
-
 local calls = {}
-for _, part in ipairs(PARTS) do
-  for name, call in pairs((require("clinfo.compat.lowlevel." .. part))) do
+for _, part in ipairs { create, enqueue, info, references } do
+  for name, call in pairs(part) do
     calls[name] = call
   end
 end

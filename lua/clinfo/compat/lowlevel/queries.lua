@@ -17,7 +17,7 @@ end
 ---@param object clinfo.Buffer|clinfo.Image
 ---@return integer
 local function flagsOf(object)
-  local notes = core.notesOf(object)
+  local notes = memory.notes(object) --[[@as clinfo.BufferNotes]]
   return notes.flags | (notes.parent and flagsOf(notes.parent) & ~memory.ACCESS or 0)
 end
 

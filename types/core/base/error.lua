@@ -3,5 +3,6 @@
 ---@class clinfo.core
 ---@field raise fun(message: string): any
 ---@field markOwnFolder fun()
+---@field failedCall fun(caught: any): status: integer?, call: string? if that is the error of the last failed OpenCL call
 ---@field errorName fun(code: integer): string?
 ---@field describe fun(value: any): string

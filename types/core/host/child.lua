@@ -1,6 +1,7 @@
 ---@meta _
 
 ---@class clinfo.core
+---@field busyFactor integer a child that only computes is given so many times its timeout
 local core = {}
 
 ---@class clinfo.Child
@@ -10,13 +11,13 @@ local Child = {}
 ---@return string?
 function Child:read() end
 
----@return string ending "done", "hung", "exited" or the name of a signal
+---@return string ending "done", "hung" (asleep), "spun" (computing), "exited" or the name of a signal
 ---@return string step
 ---@return string printed the start of its standard output
 function Child:finish() end
 
----@param job fun(): string
----@param timeout number how long any one call may take
+---@param job string a chunk of Lua that returns a string
+---@param timeout number how long any one call may sleep
 ---@param folder? string removed afterwards, even if this process is killed
 ---@param isQuiet? boolean discard its standard error
 ---@param runsExitHandlers? boolean

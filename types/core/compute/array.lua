@@ -1,0 +1,13 @@
+---@meta _
+
+---@class clinfo.core
+---@field elementTypes fun(): table<string, clinfo.Element>
+---@field packElement fun(typeName: string, value: any): string
+---@field newArray fun(typeName: string, count: integer): userdata
+---@field arrayAt fun(typeName: string, count: integer, pointer: lightuserdata): userdata
+---@field slice fun(array: clinfo.Array, offset: integer, count: integer): userdata
+---@field storeTable fun(array: clinfo.Array, list: table, isFlat: boolean)
+---@field storeBytes fun(array: clinfo.Array, offset: integer, source: any)
+---@field copyThreads fun(): integer
+---@field repeatFirst fun(array: clinfo.Array, offset: integer, count: integer)
+---@field arrayIndexer fun(member: function): function

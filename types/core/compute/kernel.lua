@@ -1,0 +1,13 @@
+---@meta _
+
+---@class clinfo.core
+---@field createKernel fun(program: clinfo.Program, name: string): userdata
+---@field createKernels fun(program: clinfo.Program): userdata[]
+---@field describeKernel fun(kernel: userdata, name: string, builtFor: clinfo.Device[]): integer
+---@field workGroupInfo fun(kernel: clinfo.Kernel, device: clinfo.Device, code: integer, size: integer): string
+---@field parameter fun(kernel: clinfo.Kernel, position: integer): string, string
+---@field argumentInfo fun(kernel: clinfo.Kernel, position: integer, code: integer): string
+---@field scalar fun(typeName: string, value: any): userdata
+---@field localMemory fun(typeName: string?, bytes: integer): userdata
+---@field launch function
+---@field enqueueKernel fun(queue: clinfo.Queue, kernel: clinfo.Kernel, globalSize: clinfo.Size, localSize: clinfo.Size?, offset: clinfo.Size?, after: clinfo.Event[]?, wantsEvent: boolean?): clinfo.Event?
