@@ -10,20 +10,31 @@ local function remote(argv)
     run.skip "micromamba, which installs PoCL-Remote, is absent"
   end
   local mark = run.tempdir()
-  local result = run.command(argv, { env = { MARK = mark }, timeout = 300 })
-  assert.same({}, broken.processesWith("MARK=" .. mark))
+  local result = run.command(argv, { env = { MARK = mark } })
+  assert.same({}, broken.survivorsWith("MARK=" .. mark))
   return result
 end
 
 local PRELUDE = [[
   local cl = require "clinfo"
   local SOURCE = "kernel void spin(global uint *x, long n) { for (long i = 0; i < n; i++) *x = *x * *x + 1; }"
+  -- The servers are this process's older siblings. /proc numbers them as they are seen from outside the namespace.
+  local parent = io.open "/proc/self/status":read "a":match "PPid:%s*(%d+)"
+  local server = "/proc/" .. io.open(("/proc/%s/task/%s/children"):format(parent, parent)):read "n"
+  -- A signal takes effect only when its target gets a processor.
+  local function signalFirstServer(signal, state)
+    os.execute(("kill -%s %s; while grep -hs ^State: %s/task/*/status | grep -qv '%s'; do sleep 0.01; done")
+      :format(signal, os.getenv "POCLD_PIDS":match "%d+", server, state))
+  end
   local function killFirstServer(delay)
-    os.execute(("(sleep %g; kill -9 %s) %s"):format(delay, os.getenv "POCLD_PIDS":match "%d+", delay > 0 and "&" or ""))
+    if not delay then
+      return signalFirstServer("KILL", "zombie")
+    end
+    os.execute(("(sleep %g; kill -9 %s) &"):format(delay, os.getenv "POCLD_PIDS":match "%d+"))
   end
   -- The server dies during the next request, however short.
   local function freezeThenKill()
-    os.execute("kill -STOP " .. os.getenv "POCLD_PIDS":match "%d+")
+    signalFirstServer("STOP", "stopped")
     killFirstServer(0.2)
   end
   local function prepare(device)
@@ -67,16 +78,16 @@ describe("devices on PoCL-Remote servers", function()
 
   it("stop when the command is ended", function()
     local stopped = [[scripts/remote -e 'io.open(os.getenv "MARK" .. "/up", "w"); os.execute "sleep 60"' &
-      until [ -e "$MARK/up" ]; do sleep 0.1; done; kill $!; wait $!; echo $?; sleep 0.5]]
+      until [ -e "$MARK/up" ]; do sleep 0.1; done; kill $!; wait $!; echo $?]]
     assert.equal("143\n", remote { "sh", "-c", stopped }.stdout)
   end)
 
   it("are missing, with the reason, when a server was gone at the start", function()
-    assert.matches("^nil\t.*CL_INVALID_DEVICE", script "killFirstServer(0); os.execute 'sleep 0.2'; print(cl.select())")
+    assert.matches("^nil\t.*CL_INVALID_DEVICE", script "killFirstServer(); print(cl.select())")
   end)
 
   local LOSSES = {
-    ["before a launch"] = "killFirstServer(0); os.execute 'sleep 0.2'; queue:launch(kernel, 1, nil, buffer, 1):wait()",
+    ["before a launch"] = "killFirstServer(); queue:launch(kernel, 1, nil, buffer, 1):wait()",
     ["during a wait"] = "killFirstServer(0.3); queue:launch(kernel, 1, nil, buffer, 1 << 50):wait()",
     ["during a finish"] = "killFirstServer(0.3); queue:launch(kernel, 1, nil, buffer, 1 << 50); queue:finish()",
     ["during a poll"] = [[killFirstServer(0.3); local event = queue:launch(kernel, 1, nil, buffer, 1 << 50)

@@ -32,4 +32,15 @@ function broken.processesWith(text)
   return found
 end
 
+-- The same, once those that have been told to end have had a processor to do so.
+function broken.survivorsWith(text)
+  for _ = 1, 600 do
+    if not broken.processesWith(text)[1] then
+      break
+    end
+    os.execute "sleep 0.1"
+  end
+  return broken.processesWith(text)
+end
+
 return broken
