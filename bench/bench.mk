@@ -1,8 +1,8 @@
-# The benchmarks' reference in plain C, a Lua module so that its rounds interleave with ours in one process.
+# The benchmarks' reference in plain C.
 .PHONY: bench-support
 
-bench-support: test-support $(BUILD)/bench/plain.so
+bench-support: test-support $(BUILD)/bench/plain
 
-$(BUILD)/bench/plain.so: bench/plain.c
+$(BUILD)/bench/plain: bench/plain.c
 	@mkdir -p $(@D)
-	$(COMPILE) -fno-plt $(LUA_CFLAGS) $(LIBFLAG) $(LDFLAGS) $< -l:libOpenCL.so.1 -o $@
+	$(COMPILE) -fno-plt $(LDFLAGS) $< -l:libOpenCL.so.1 -o $@

@@ -4,7 +4,9 @@ local errors = require "clinfo.errors"
 local process = require "bench.process"
 local results = require "bench.results"
 
-local ROWS = { "launch", "binding", "million", "field", "convert", "transfer", "require", "command", "scale", "peak" }
+local ROWS = {
+  "launch", "binding", "million", "field", "convert", "transfer", "require", "first", "command", "scale", "peak",
+}
 
 local known = {}
 for _, row in ipairs(ROWS) do
@@ -18,7 +20,8 @@ for _, row in ipairs(arg) do
   end
 end
 
-print(("On %s\n"):format(process.ask "lua5.4 -e 'print(assert(require \"clinfo\".select()))'"))
+local device = process.ask [[lua5.4 -e 'print(assert(require "clinfo".select()))']]
+print(("On %s, with %s\n"):format(device, package.searchpath("clinfo.core", package.cpath)))
 results.heading()
 local allRan = true
 for _, row in ipairs(arg[1] and arg or ROWS) do

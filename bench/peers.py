@@ -1,9 +1,13 @@
-"""PyOpenCL's and NumPy's side of the benchmarks. Reads "task count" lines, and answers with seconds / count."""
+"""PyOpenCL's and NumPy's side of the benchmarks.
+
+`launches` and `numpy` read "task count" lines, and answer with seconds / count. `first` prints one result.
+`installed` succeeds if there is a PyOpenCL.
+"""
 import sys
 import time
 
 
-def pyopencl_tasks(address, size, source):
+def prepare(address, size, source):
     import numpy
     import pyopencl
 
@@ -13,9 +17,33 @@ def pyopencl_tasks(address, size, source):
     kernel = pyopencl.Program(context, source).build().scale
     # PyOpenCL's fastest way: with the types declared, it takes plain numbers.
     kernel.set_scalar_arg_dtypes([numpy.float32, None, None, numpy.int32])
+    ones = numpy.ones(size, numpy.float32)
+    x, y = (pyopencl.Buffer(context, pyopencl.mem_flags.COPY_HOST_PTR, hostbuf=ones) for _ in range(2))
+    return queue, kernel, x, y
+
+
+def print_first_result(address, size, source):
+    import numpy
+    import pyopencl
+
     size = int(size)
-    shape, zeros = (size,), numpy.zeros(size, numpy.float32)
-    x, y = (pyopencl.Buffer(context, pyopencl.mem_flags.COPY_HOST_PTR, hostbuf=zeros) for _ in range(2))
+    queue, kernel, x, y = prepare(address, size, source)
+    kernel(queue, (size,), None, 2.0, x, y, size)
+    result = numpy.empty(size, numpy.float32)
+    pyopencl.enqueue_copy(queue, result, y)
+    print(result[0], flush=True)
+
+
+def exit_with_presence():
+    import importlib.util
+
+    sys.exit(importlib.util.find_spec("pyopencl") is None)
+
+
+def launch_tasks(address, size, source):
+    size = int(size)
+    shape = (size,)
+    queue, kernel, x, y = prepare(address, size, source)
 
     def launch(count):
         for _ in range(count // 2):
@@ -40,9 +68,9 @@ def numpy_tasks(length):
     return {"fromList": lambda _: numpy.array(numbers, numpy.float32), "toList": lambda _: array.tolist()}
 
 
-def main(peer, *arguments):
+def serve(make_tasks, arguments):
     try:
-        tasks = {"pyopencl": pyopencl_tasks, "numpy": numpy_tasks}[peer](*arguments)
+        tasks = make_tasks(*arguments)
     except ImportError:
         return
     print("ready", flush=True)
@@ -54,6 +82,15 @@ def main(peer, *arguments):
         seconds = time.perf_counter() - start
         del result
         print(seconds / int(count), flush=True)
+
+
+def main(job, *arguments):
+    if job == "installed":
+        exit_with_presence()
+    elif job == "first":
+        print_first_result(*arguments)
+    else:
+        serve({"launches": launch_tasks, "numpy": numpy_tasks}[job], arguments)
 
 
 main(*sys.argv[1:])

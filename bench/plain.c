@@ -1,137 +1,205 @@
-/* What a C programmer would write for the benchmarks' work, on a context and queue of its own. */
+/* Plain C's side of the benchmarks: `plain launches|transfers|first PLATFORM:DEVICE FLOATS SOURCE`.
+ * `first` prints one result. The others read "task count" lines, and answer with seconds / count. */
+#define _DEFAULT_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
-#include <lauxlib.h>
 #include <stdbool.h>
-#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <time.h>
 
-#define PEER "bench.plain"
+#define MOST_LISTED 64
 
-typedef struct peer {
-    cl_context context;
-    cl_command_queue queue;
-    cl_program program;
-    cl_kernel kernel;
-    cl_mem buffers[2], staging;
-    size_t count;
-    void *ordinary, *page_locked;
-} peer;
+/* About as many dropped events as wait for Lua's collector. */
+#define LATE_EVENTS 512
 
-static void check(lua_State *L, cl_int status) {
-    if (status != CL_SUCCESS)
-        luaL_error(L, "the plain C reference got the OpenCL error %d", (int)status);
+static cl_context context;
+static cl_command_queue queue;
+static cl_kernel kernel;
+static cl_mem buffers[2]; /* the second one holds the page-locked memory, if there is any */
+static size_t length, bytes;
+static float *ordinary, *page_locked;
+
+static _Noreturn void stop(const char *problem) {
+    fprintf(stderr, "plain: %s\n", problem);
+    exit(EXIT_FAILURE);
 }
 
-static cl_mem new_buffer(lua_State *L, const peer *self, cl_mem_flags flags, void *contents) {
+static void check(cl_int status) {
+    if (status == CL_SUCCESS)
+        return;
+    fprintf(stderr, "plain: OpenCL error %d\n", (int)status);
+    exit(EXIT_FAILURE);
+}
+
+static cl_device_id find_device(const char *address) {
+    char *colon;
+    unsigned long platform = strtoul(address, &colon, 10);
+    if (*colon != ':')
+        stop("the address must be PLATFORM:DEVICE");
+    unsigned long device = strtoul(colon + 1, NULL, 10);
+    cl_platform_id platforms[MOST_LISTED];
+    cl_device_id devices[MOST_LISTED];
+    cl_uint count;
+    check(clGetPlatformIDs(MOST_LISTED, platforms, &count));
+    if (platform >= count || platform >= MOST_LISTED)
+        stop("no such platform");
+    check(clGetDeviceIDs(platforms[platform], CL_DEVICE_TYPE_ALL, MOST_LISTED, devices, &count));
+    if (device >= count || device >= MOST_LISTED)
+        stop("no such device");
+    return devices[device];
+}
+
+static void build_kernel(cl_device_id device, const char *source) {
     cl_int status;
-    cl_mem buffer = clCreateBuffer(self->context, flags, self->count * sizeof(float), contents, &status);
-    check(L, status);
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    check(status);
+    queue = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
+    check(status);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
+    check(status);
+    check(clBuildProgram(program, 1, &device, "", NULL, NULL));
+    check(clCreateKernelsInProgram(program, 1, &kernel, NULL));
+    check(clReleaseProgram(program));
+}
+
+static cl_mem new_buffer(cl_mem_flags flags, void *contents) {
+    cl_int status;
+    cl_mem buffer = clCreateBuffer(context, flags, bytes, contents, &status);
+    check(status);
     return buffer;
 }
 
-static void prepare_memory(lua_State *L, peer *self) {
-    size_t bytes = self->count * sizeof(float);
-    self->ordinary = malloc(bytes);
-    if (self->ordinary == NULL) {
-        luaL_error(L, "not enough memory");
-        return;
-    }
-    /* Not zeros, which would leave the pages untouched. */
-    memset(self->ordinary, '?', bytes);
-    for (int i = 0; i < 2; i++)
-        self->buffers[i] = new_buffer(L, self, CL_MEM_COPY_HOST_PTR, self->ordinary);
-    self->staging = new_buffer(L, self, CL_MEM_ALLOC_HOST_PTR, NULL);
-    cl_int status;
-    self->page_locked = clEnqueueMapBuffer(self->queue, self->staging, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                           bytes, 0, NULL, NULL, &status);
-    check(L, status);
-    memcpy(self->page_locked, self->ordinary, bytes);
+/* Asks for huge pages, as the module does for a large array. */
+static void prepare_ordinary(void) {
+    ordinary = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (ordinary == MAP_FAILED)
+        stop("not enough memory");
+#ifdef MADV_HUGEPAGE
+    madvise(ordinary, bytes, MADV_HUGEPAGE);
+#endif
+    for (size_t i = 0; i < length; i++)
+        ordinary[i] = 1;
 }
 
-/* open(deviceID, source, count) -> peer, with the source's one kernel and memory for `count` floats */
-static int plain_open(lua_State *L) {
-    cl_device_id device =
-        (cl_device_id)(intptr_t)luaL_checkinteger(L, 1); // NOLINT(performance-no-int-to-ptr)
-    const char *source = luaL_checkstring(L, 2);
-    size_t count = (size_t)luaL_checkinteger(L, 3);
-    peer *self = lua_newuserdatauv(L, sizeof *self, 0);
-    *self = (peer){.count = count};
-    luaL_setmetatable(L, PEER);
-
+static void prepare_page_locked(void) {
     cl_int status;
-    self->context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
-    check(L, status);
-    self->queue = clCreateCommandQueue(self->context, device, CL_QUEUE_PROFILING_ENABLE, &status);
-    check(L, status);
-    self->program = clCreateProgramWithSource(self->context, 1, &source, NULL, &status);
-    check(L, status);
-    check(L, clBuildProgram(self->program, 1, &device, "", NULL, NULL));
-    check(L, clCreateKernelsInProgram(self->program, 1, &self->kernel, NULL));
-    prepare_memory(L, self);
-    return 1;
+    buffers[1] = new_buffer(CL_MEM_ALLOC_HOST_PTR, NULL);
+    page_locked = clEnqueueMapBuffer(queue, buffers[1], CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0,
+                                     NULL, NULL, &status);
+    check(status);
+    memcpy(page_locked, ordinary, bytes);
 }
 
-/* peer:launch(times, waits): every argument differs from the launch before */
-static int peer_launch(lua_State *L) {
-    const peer *self = luaL_checkudata(L, 1, PEER);
-    lua_Integer times = luaL_checkinteger(L, 2);
-    bool waits = lua_toboolean(L, 3);
-    for (lua_Integer i = 0; i < times; i++) {
-        int odd = (int)(i & 1);
-        cl_float factor = odd ? 0.5F : 2.0F;
-        cl_int limit = (cl_int)self->count - odd;
-        cl_event event;
-        check(L, clSetKernelArg(self->kernel, 0, sizeof factor, &factor));
-        check(L, clSetKernelArg(self->kernel, 1, sizeof(cl_mem), &self->buffers[odd]));
-        check(L, clSetKernelArg(self->kernel, 2, sizeof(cl_mem), &self->buffers[!odd]));
-        check(L, clSetKernelArg(self->kernel, 3, sizeof limit, &limit));
-        check(L, clEnqueueNDRangeKernel(self->queue, self->kernel, 1, NULL, &self->count, NULL, 0, NULL,
-                                        &event));
+/* Every argument differs between an odd launch and an even one. */
+static cl_event enqueue(int odd) {
+    cl_float factor = odd ? 0.5F : 2.0F;
+    cl_int limit = (cl_int)length - odd;
+    cl_event event;
+    check(clSetKernelArg(kernel, 0, sizeof factor, &factor));
+    check(clSetKernelArg(kernel, 1, sizeof(cl_mem), &buffers[odd]));
+    check(clSetKernelArg(kernel, 2, sizeof(cl_mem), &buffers[!odd]));
+    check(clSetKernelArg(kernel, 3, sizeof limit, &limit));
+    check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &length, NULL, 0, NULL, &event));
+    return event;
+}
+
+/* Releases the events whenever it holds `most_held` of them, and at the end. */
+static void launch(long count, bool waits, int most_held) {
+    cl_event held[LATE_EVENTS];
+    int used = 0;
+    for (long i = 0; i < count; i++) {
+        held[used] = enqueue((int)(i & 1));
         if (waits)
-            check(L, clWaitForEvents(1, &event));
-        check(L, clReleaseEvent(event));
+            check(clWaitForEvents(1, &held[used]));
+        if (++used < most_held && i < count - 1)
+            continue;
+        for (int each = 0; each < used; each++)
+            check(clReleaseEvent(held[each]));
+        used = 0;
     }
-    check(L, clFinish(self->queue));
-    return 0;
+    check(clFinish(queue));
 }
 
-/* peer:transfer(isWrite, isPageLocked) */
-static int peer_transfer(lua_State *L) {
-    const peer *self = luaL_checkudata(L, 1, PEER);
-    void *host = lua_toboolean(L, 3) ? self->page_locked : self->ordinary;
-    size_t bytes = self->count * sizeof(float);
-    if (lua_toboolean(L, 2))
-        check(L, clEnqueueWriteBuffer(self->queue, self->buffers[0], CL_TRUE, 0, bytes, host, 0, NULL, NULL));
+static void transfer(long count, bool is_write, float *host) {
+    for (long i = 0; i < count; i++)
+        check(is_write ? clEnqueueWriteBuffer(queue, buffers[0], CL_TRUE, 0, bytes, host, 0, NULL, NULL)
+                       : clEnqueueReadBuffer(queue, buffers[0], CL_TRUE, 0, bytes, host, 0, NULL, NULL));
+}
+
+static bool is(const char *word, const char *other) {
+    return strcmp(word, other) == 0;
+}
+
+static void run(const char *task, long count) {
+    if (is(task, "launch") || is(task, "wait"))
+        launch(count, is(task, "wait"), 1);
+    else if (is(task, "launchLate") || is(task, "waitLate"))
+        launch(count, is(task, "waitLate"), LATE_EVENTS);
+    else if (is(task, "write") || is(task, "read"))
+        transfer(count, is(task, "write"), ordinary);
+    else if (is(task, "writePageLocked") || is(task, "readPageLocked"))
+        transfer(count, is(task, "writePageLocked"), page_locked);
     else
-        check(L, clEnqueueReadBuffer(self->queue, self->buffers[0], CL_TRUE, 0, bytes, host, 0, NULL, NULL));
-    return 0;
+        stop("unknown task");
 }
 
-/* The loader refuses the null handles of a peer that was only half made. */
-static int peer_release(lua_State *L) {
-    const peer *self = luaL_checkudata(L, 1, PEER);
-    clEnqueueUnmapMemObject(self->queue, self->staging, self->page_locked, 0, NULL, NULL);
-    clFinish(self->queue);
-    free(self->ordinary);
-    clReleaseMemObject(self->staging);
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static void serve(void) {
+    puts("ready");
+    for (char line[64]; fgets(line, sizeof line, stdin) != NULL;) {
+        char *space = strchr(line, ' ');
+        if (space == NULL)
+            stop("a request must be a task and a count");
+        *space = '\0';
+        long count = strtol(space + 1, NULL, 10);
+        double start = now();
+        run(line, count);
+        printf("%.9g\n", (now() - start) / (double)count);
+    }
+}
+
+static void print_first_result(void) {
+    check(clReleaseEvent(enqueue(0)));
+    check(clEnqueueReadBuffer(queue, buffers[1], CL_TRUE, 0, bytes, ordinary, 0, NULL, NULL));
+    printf("%g\n", ordinary[0]);
+}
+
+static void release_all(void) {
+    if (page_locked != NULL)
+        check(clEnqueueUnmapMemObject(queue, buffers[1], page_locked, 0, NULL, NULL));
+    check(clFinish(queue));
+    check(clReleaseKernel(kernel));
     for (int i = 0; i < 2; i++)
-        clReleaseMemObject(self->buffers[i]);
-    clReleaseKernel(self->kernel);
-    clReleaseProgram(self->program);
-    clReleaseCommandQueue(self->queue);
-    clReleaseContext(self->context);
-    return 0;
+        check(clReleaseMemObject(buffers[i]));
+    check(clReleaseCommandQueue(queue));
+    check(clReleaseContext(context));
 }
 
-int luaopen_bench_plain(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"launch", peer_launch}, {"transfer", peer_transfer}, {"__gc", peer_release}, {NULL, NULL}};
-    luaL_newmetatable(L, PEER);
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-    lua_pushcfunction(L, plain_open);
-    return 1;
+int main(int count, char **words) {
+    if (count != 5)
+        stop("usage: plain launches|transfers|first PLATFORM:DEVICE FLOATS SOURCE");
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    length = strtoul(words[3], NULL, 10);
+    bytes = length * sizeof(float);
+    build_kernel(find_device(words[2]), words[4]);
+    prepare_ordinary();
+    buffers[0] = new_buffer(CL_MEM_COPY_HOST_PTR, ordinary);
+    if (is(words[1], "transfers"))
+        prepare_page_locked();
+    else
+        buffers[1] = new_buffer(CL_MEM_COPY_HOST_PTR, ordinary);
+    if (is(words[1], "first"))
+        print_first_result();
+    else
+        serve();
+    release_all();
+    return EXIT_SUCCESS;
 }

@@ -30,11 +30,22 @@ function process.heap()
   return collectgarbage "count" * 1024
 end
 
+---The folder of the checkout whose module `require` finds, which need not be the benchmarks' own.
+---@return string
+function process.checkout()
+  local path = assert(package.searchpath("clinfo", package.path))
+  return assert(path:match "^(.*)lua/clinfo/init%.lua$", "the module is not in a checkout: " .. path) .. "."
+end
+
 ---Has this process and its children see only a fake driver. That needs Penlight and LuaFileSystem.
 ---@param devices integer
 ---@return boolean isPresent
 function process.useFakeDriver(devices)
+  -- The specs' helpers use the module's internals, so they must come from the same checkout.
+  local path = package.path
+  package.path = process.checkout() .. "/?.lua;" .. path
   local found, fake = pcall(require, "spec.support.fake")
+  package.path = path
   if found then
     local list = {}
     for position = 1, devices do

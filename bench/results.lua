@@ -8,7 +8,7 @@ local LINE = "%-42s %12s  %-25s %9s %-19s %-9s %s"
 ---@field ours number[] a sample for each round
 ---@field theirs? number[] from the same rounds; nil when the peer is absent
 ---@field peer? string
----@field judge? "ratio"|"speedup"|"excess" ours / theirs (the default), theirs / ours, or ours - theirs
+---@field judge? "ratio"|"excess"|"none" ours / theirs (the default), ours - theirs, or only the two side by side
 ---@field atMost? number
 ---@field atLeast? number
 
@@ -46,8 +46,7 @@ local function figuresOf(result)
   local figures = {}
   for round, ours in ipairs(result.ours) do
     local theirs = result.theirs[round]
-    local byJudge = { ratio = ours / theirs, speedup = theirs / ours, excess = ours - theirs }
-    figures[round] = byJudge[result.judge or "ratio"]
+    figures[round] = result.judge == "excess" and ours - theirs or ours / theirs
   end
   return figures, result.judge == "excess" and result.unit or nil
 end
@@ -74,18 +73,38 @@ function results.add(title, result)
   if result.peer and not result.theirs then
     return printLine(title, ours, result.peer .. " is absent", "", "", "", "")
   end
+  local theirs = result.theirs and ("%s %s"):format(show(quantile(result.theirs, 0.5), result.unit), result.peer) or ""
+  if result.judge == "none" then
+    return printLine(title, ours, theirs, "", "", "", "")
+  end
   local figures, unit = figuresOf(result)
   local median, bound = quantile(figures, 0.5), result.atMost or result.atLeast
   local isMet = median <= (result.atMost or math.huge) and median >= (result.atLeast or -math.huge)
   printLine(
     title,
     ours,
-    result.theirs and ("%s %s"):format(show(quantile(result.theirs, 0.5), result.unit), result.peer) or "",
+    theirs,
     show(median, unit),
     figures[2] and ("%s..%s"):format(show(quantile(figures, 0.25), unit), show(quantile(figures, 0.75), unit)) or "",
     bound and (result.atMost and "<= " or ">= ") .. show(bound, unit) or "",
     bound and (isMet and "met" or "MISSED") or ""
   )
+end
+
+---Sets our seconds beside those of the checkout that BENCH_BASELINE names, if it names one.
+---@param title string
+---@param ours number[]
+---@param theirs number[]?
+function results.addBaseline(title, ours, theirs)
+  if theirs then
+    results.add(title, { unit = "s", ours = ours, peer = "baseline", theirs = theirs })
+  end
+end
+
+---Says what differs between the sides of the lines above.
+---@param text string
+function results.note(text)
+  print("  " .. text)
 end
 
 return results

@@ -1,4 +1,4 @@
--- The small kernel that the launch rows run, with the same loop from Lua and from plain C.
+-- The small kernel that the launch rows run, and Lua's loops around it.
 local cl = require "clinfo"
 
 local workload = {}
@@ -10,6 +10,14 @@ workload.SOURCE = [[
     if (i < limit) y[i] = factor * x[i];
   }]]
 
+---What tells plain C or Python to do the same work, for the shell.
+---@param device clinfo.Device
+---@param floats? integer
+---@return string
+function workload.arguments(device, floats)
+  return ("%s %d '%s'"):format(device.address, floats or workload.SIZE, workload.SOURCE)
+end
+
 ---On the device that `cl.select` picks. Each loop takes its count of launches, and ends when the device has.
 ---@return table<string, fun(count: integer)> loops
 ---@return clinfo.Context
@@ -17,8 +25,8 @@ function workload.loops()
   local size, context = workload.SIZE, assert(cl.createContext())
   local queue = context:createCommandQueue()
   local kernel = context:createProgram(workload.SOURCE):build():createCLKernel "scale"
-  local x, y = context:createBuffer("float", size), context:createBuffer("float", size)
-  local plain = require "bench.plain"(context.device.ID, workload.SOURCE, size)
+  local ones = cl.array("float", size):fill(1)
+  local x, y = context:createBuffer("float", ones), context:createBuffer("float", ones)
   local loops = {}
 
   -- The module does not set an argument again that has not changed, so all four change, as they do in C.
@@ -51,14 +59,6 @@ function workload.loops()
       queue:put1DRangeKernel(kernel, 0, size, 0)
     end
     queue:finish()
-  end
-
-  function loops.plainLaunch(count)
-    plain:launch(count, false)
-  end
-
-  function loops.plainWait(count)
-    plain:launch(count, true)
   end
 
   return loops, context

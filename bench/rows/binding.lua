@@ -1,7 +1,7 @@
 -- The module's own share of a launch, on a driver that does next to nothing: time, instructions and garbage.
+local launches = require "bench.launches"
 local process = require "bench.process"
 local results = require "bench.results"
-local rounds = require "bench.rounds"
 local workload = require "bench.workload"
 
 -- Enough launches for several collections of their events.
@@ -12,15 +12,25 @@ if not process.useFakeDriver(1) then
 end
 local loops, context = workload.loops()
 
-local function compareTime(title, ours, plain, goal)
-  local samples = rounds.interleave(21, { ours = rounds.timed(COUNT, ours), plain = rounds.timed(COUNT, plain) })
-  results.add(title, {
-    unit = "s", ours = samples.ours, peer = "plain C", theirs = samples.plain, judge = "excess", atMost = goal,
-  })
+local timed = {}
+for _, task in ipairs { "launch", "wait" } do
+  for _, name in ipairs { "ours", "baseline", "plain" } do
+    timed[name .. " " .. task] = { name, task, COUNT }
+  end
+end
+local samples = launches.measure(context.device, timed, 11, 2)
+
+---@param title string
+---@param task string
+---@param goal? number
+local function addTime(title, task, goal)
+  local ours, plain = samples["ours " .. task], samples["plain " .. task]
+  results.add(title, { unit = "s", ours = ours, peer = "plain C", theirs = plain, judge = "excess", atMost = goal })
+  results.addBaseline(title, ours, samples["baseline " .. task])
 end
 
-compareTime("own share of a launch", loops.launch, loops.plainLaunch, 300e-9)
-compareTime("own share of a launch and wait", loops.wait, loops.plainWait)
+addTime("own share of a launch", "launch", 300e-9)
+addTime("own share of a launch and wait", "wait")
 
 ---Whole bytes for each turn of a loop, which leaves out what the loop allocates once.
 local function garbage(loop, count)
@@ -45,20 +55,22 @@ results.add("garbage of a launch", {
 })
 results.add("garbage of put1DRangeKernel", { unit = "B", ours = garbage(loops.put, COUNT), atMost = 0 })
 
-local function instructionsOf(name, count)
-  local code = ([[require "bench.workload".loops().%s(%d)]]):format(name, count)
-  local command = "valgrind --tool=callgrind --callgrind-out-file=/dev/null lua5.4 -e '%s' 2>&1"
-  return (process.ask(command:format(code)):match "refs:%s*([%d,]+)":gsub(",", ""))
+---What a side executes for each launch, without its start.
+---@param command string
+---@return integer[]
+local function instructions(command)
+  local function total(count)
+    local line = "echo launch %d | valgrind --tool=callgrind --callgrind-out-file=/dev/null %s 2>&1"
+    return (process.ask(line:format(count, command)):match "refs:%s*([%d,]+)":gsub(",", ""))
+  end
+  return { (total(COUNT) - total(0)) // COUNT }
 end
 
 if not process.has "valgrind" then
   return results.absent("instructions of a launch", "valgrind is absent")
 end
-local start = instructionsOf("launch", 0)
+local commands = launches.commands(context.device)
 results.add("instructions of a launch", {
-  unit = "",
-  ours = { (instructionsOf("launch", COUNT) - start) // COUNT },
-  peer = "plain C",
-  theirs = { (instructionsOf("plainLaunch", COUNT) - start) // COUNT },
+  unit = "", ours = instructions(commands.ours), peer = "plain C", theirs = instructions(commands.plain),
   judge = "excess",
 })

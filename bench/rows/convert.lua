@@ -1,8 +1,8 @@
 -- A million numbers from a table to an array and back, beside a Lua loop that copies the table, and NumPy.
 local cl = require "clinfo"
-local python = require "bench.python"
 local results = require "bench.results"
 local rounds = require "bench.rounds"
+local side = require "bench.side"
 
 local LENGTH = 1000000
 
@@ -11,7 +11,7 @@ for i = 1, LENGTH do
   numbers[i] = i - 0.5
 end
 local array = cl.array("float", numbers)
-local numpy = python.start("numpy " .. LENGTH)
+local numpy <close> = side.start(side.PYTHON .. " numpy " .. LENGTH)
 
 ---No contender pays for another's garbage.
 local function afterCollecting(work)
@@ -36,8 +36,8 @@ local samples = rounds.interleave(21, {
     end
     return copy
   end),
-  fromList = numpy("fromList", 1),
-  toList = numpy("toList", 1),
+  fromList = numpy:contender("fromList", 1),
+  toList = numpy:contender("toList", 1),
 })
 
 local function add(title, ours, theirs)
@@ -47,3 +47,4 @@ end
 
 add("a million numbers, table to array", samples.toArray, samples.fromList)
 add("a million numbers, array to table", samples.toTable, samples.toList)
+results.note "The loop grows a table and converts nothing. Python's list holds an object for each number."

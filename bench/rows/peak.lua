@@ -1,4 +1,5 @@
--- device:benchmark() beside the best of clpeak's vector widths, and the time that it takes.
+-- device:benchmark() beside the best of clpeak's vector widths, and the time that it takes. The two are meters with
+-- kernels of their own, so this shows whether they agree about the device, and not which is faster.
 local cl = require "clinfo"
 local core = require "clinfo.core"
 local process = require "bench.process"
@@ -38,10 +39,18 @@ local function clpeak(test)
   return best > 0 and repeated or nil
 end
 
+local isGPU = device.type == "GPU"
+
+---@param title string
+---@param unit string
+---@param ours number[]
+---@param test string
 local function add(title, unit, ours, test)
-  local theirs = process.has "clpeak" and clpeak(test) or nil
-  results.add("benchmark, " .. title, {
-    unit = unit, ours = ours, peer = "clpeak", theirs = theirs, atLeast = device.type == "GPU" and 0.95 or 1,
+  -- On a CPU, arithmetic depends on how well the compiler vectorizes each meter's kernel, so a ratio means nothing.
+  local isComparable = isGPU or unit == "B/s"
+  results.add("benchmark's reading, " .. title, {
+    unit = unit, ours = ours, peer = "clpeak", theirs = process.has "clpeak" and clpeak(test) or nil,
+    judge = isComparable and "ratio" or "none", atLeast = isGPU and 0.95 or 1,
   })
 end
 
@@ -52,4 +61,5 @@ add("single precision", "FLOP/s", flops, "compute-sp")
 if doubleFlops[1] > 0 then
   add("double precision", "FLOP/s", doubleFlops, "compute-dp")
 end
+results.note "Two meters read one device, each with kernels of its own: a higher reading is no speed-up."
 results.add("benchmark, time", { unit = "s", ours = seconds, atMost = 3 })

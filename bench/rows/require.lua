@@ -15,3 +15,4 @@ local samples = rounds.interleave(51, {
   end,
 })
 results.add('require "clinfo"', { unit = "s", ours = samples.ours, atMost = 1e-3 })
+results.note "The rest of the module loads when it is first used: the row `first` counts that."

@@ -14,9 +14,9 @@ describe("a benchmark's row", function()
     assert.equal("row 5 us 4 us C 1.20x 1.10x..1.25x <= 1.10x MISSED ", line(("{ %s, atMost = 1.1 }"):format(samples)))
   end)
 
-  it("can be a speed-up, an excess, or a figure by itself", function()
-    assert.equal("row 2 s 2.5 s P 1.25x >= 1.50x MISSED ",
-      line [[{ unit = "s", ours = { 2 }, peer = "P", theirs = { 2.5 }, judge = "speedup", atLeast = 1.5 }]])
+  it("can be an excess, a figure by itself, or two figures without a ratio", function()
+    assert.equal("row 20 B/s 2 B/s P ",
+      line [[{ unit = "B/s", ours = { 20 }, peer = "P", theirs = { 2 }, judge = "none", atLeast = 1 }]])
     assert.equal("row 104 B 104 B E 0 B <= 0 B met ",
       line [[{ unit = "B", ours = { 104 }, peer = "E", theirs = { 104 }, judge = "excess", atMost = 0 }]])
     assert.equal("row 2 ms 2 ms <= 1 ms MISSED ", line [[{ unit = "s", ours = { 2e-3 }, atMost = 1e-3 }]])
@@ -30,5 +30,34 @@ describe("a benchmark's row", function()
     local result = run.command { "lua5.4", "bench/main.lua", "field", "lanch" }
     assert.same({ "", 2 }, { result.stdout, result.status })
     assert.matches("unknown row 'lanch'; did you mean 'launch'?", result.stderr, 1, true)
+  end)
+end)
+
+describe("a benchmark's rounds", function()
+  local function count(seconds)
+    local script = [[local last; for round in require("bench.rounds").upTo(7) do last = round end; io.write(last)]]
+    return run.command { "env", "BENCH_SECONDS=" .. seconds, "lua5.4", "-e", script }.stdout
+  end
+
+  it("end early when the row's time is used up, but not before the third", function()
+    assert.same({ "7", "3" }, { count(1000), count(0) })
+  end)
+end)
+
+describe("a benchmark's side", function()
+  local function ask(command)
+    local printed = run.script(([[
+      local other <close> = require("bench.side").start %q
+      local contender = other:contender("task", 21)
+      print(contender and contender() + contender())]]):format(command))
+    return printed.stdout .. printed.stderr
+  end
+
+  it("answers each request from a process of its own", function()
+    assert.equal("42\n", ask [[sh -c 'echo ready; while read -r task count; do echo "$count"; done']])
+  end)
+
+  it("is absent if it ends before it is ready", function()
+    assert.equal("nil\n", ask "true")
   end)
 end)
