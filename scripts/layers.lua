@@ -30,7 +30,7 @@ return {
     ["model/machine.lua"] = {
       ["Machine:select"] = "clinfo.choose.rank",
       ["Machine:rank"] = "clinfo.choose.rank",
-      ["Machine:save"] = "clinfo.reports.read",
+      ["Machine:save"] = "clinfo.reports.write.save",
     },
     ["model/lists.lua"] = { ["lists.filter"] = "clinfo.choose.selector" },
     ["compute/queue.lua"] = {
@@ -42,5 +42,7 @@ return {
   loadsOnDemand = {
     ["init.lua"] = 'the facade: `require "clinfo"` loads nothing else',
     ["cli/init.lua"] = "the command's facade: a run loads one action",
+    ["icd/isolate/job.lua"] = "a child's job names its module",
+    ["reports/read/json_syntax.lua"] = "dkjson is optional: only reading JSON needs it",
   },
 }

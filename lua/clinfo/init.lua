@@ -26,7 +26,7 @@ end
 function cl.initialize(options)
   local errors = require "clinfo.errors"
   options = errors.checkOptions(options, { isolate = "boolean", timeout = "number" })
-  local leftOut = options.isolate and require("clinfo.icd.isolate").initialize(options) or nil
+  local leftOut = options.isolate and require("clinfo.icd.isolate.startup").initialize(options) or nil
   if not cl.isAvailable() and not (leftOut and leftOut[1]) then
     errors.raise("%s", here().reason)
   end
@@ -138,7 +138,7 @@ end
 ---This machine as it is now, in the form that `cl.load` gives.
 ---@return clinfo.Machine
 function cl.snapshot()
-  return require("clinfo.reports.gather").take()
+  return require("clinfo.reports.gather").snapshot()
 end
 
 ---Reads a saved report.

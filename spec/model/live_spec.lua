@@ -119,8 +119,8 @@ describe("a vendor's driver", function()
 
   for _, name in ipairs { "nvidia", "amd", "intel", "arm", "qualcomm", "altera", "img", "khronos", "versions" } do
     it("gives the values that its description gives: " .. name, function()
-      local described = require("clinfo.model.machine").fromDescription(machines[name]())
-      local expected = load("local cl = ... " .. PRINT_ALL)(described)
+      local recorded = require("clinfo.model.machine").fromDescription(machines[name]())
+      local expected = load("local cl = ... " .. PRINT_ALL)(recorded)
       local code = ("io.write(load(%q)(require('clinfo.model.live').machine()))"):format("local cl = ... " .. PRINT_ALL)
       assert.matches("maxComputeUnits", expected)
       assert.equal(expected, fake.run(code, machines[name]()))

@@ -2,7 +2,12 @@
 local comparisons = require "clinfo.choose.selector.comparisons"
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
+local printable = require("clinfo.base.text").printable
 local terms = require "clinfo.choose.selector.terms"
+local units = require "clinfo.base.units"
+local vendors = require "clinfo.choose.hardware.vendors"
+
+require "clinfo.choose.selector" -- gives filters their `&` and `|`
 
 ---@class clinfo.Filters
 local filters = {}
@@ -39,7 +44,7 @@ end
 local function compare(caller, field, operator, text)
   local term, problem = terms.comparison(field, operator, text)
   if not term then
-    errors.raise("filters.%s: %s", caller, require("clinfo.base.text").printable(problem --[[@as string]]))
+    errors.raise("filters.%s: %s", caller, printable(problem --[[@as string]]))
   end
   return term --[[@as clinfo.Filter]]
 end
@@ -118,7 +123,7 @@ end
 function filters.glSharing(glVendor)
   local parts = { (terms.word "glSharing") }
   if glVendor ~= nil then
-    local known = require("clinfo.choose.hardware.vendors").named(checkText("glSharing", glVendor))
+    local known = vendors.named(checkText("glSharing", glVendor))
     parts[2] = filters.vendor(known or glVendor)
   end
   return filter.allOf(parts)
@@ -129,7 +134,7 @@ end
 ---@return clinfo.Filter
 function filters.memory(size)
   local bytes = type(size) == "number" and math.tointeger(math.ceil(size))
-  return compare("memory", "mem", ">=", bytes and require("clinfo.base.units").spellSize(bytes) or spell("memory", size))
+  return compare("memory", "mem", ">=", bytes and units.spellSize(bytes) or spell("memory", size))
 end
 
 ---Devices whose field compares so with the value, exactly as in a selector.

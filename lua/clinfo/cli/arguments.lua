@@ -1,7 +1,9 @@
 -- Turns the command line into settings, by the table of options.
 
 local errors = require "clinfo.errors"
+local isolate = require "clinfo.icd.isolate"
 local options = require "clinfo.cli.options"
+local printable = require("clinfo.base.text").printable
 
 ---@class clinfo.Settings
 ---@field action string "report", or the key of the option that chose another
@@ -17,7 +19,7 @@ end
 
 ---@param word string
 local function refuse(word)
-  local shown, name = require("clinfo.base.text").printable(word), word:match "^(%-%-[%l-]+)="
+  local shown, name = printable(word), word:match "^(%-%-[%l-]+)="
   if bySpelling[name] then
     errors.raise("unknown option '%s'; a value follows %s after a space", shown, name)
   elseif word:find "^%-%-." then
@@ -93,7 +95,7 @@ function arguments.parse(argv)
   settings.action = actionOf(given)
   if settings.timeout then
     settings.timeout = tonumber(settings.timeout) or errors.raise "--timeout needs a number of seconds"
-    require("clinfo.icd.isolate").checkTimeout(settings.timeout)
+    isolate.checkTimeout(settings.timeout)
   end
   return settings
 end

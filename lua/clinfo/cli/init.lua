@@ -1,26 +1,43 @@
 -- The lua-clinfo command: runs the action that the arguments ask for, and does all the printing.
 
+local arguments = require "clinfo.cli.arguments"
 local results = require "clinfo.cli.results"
 
 local EPIPE = 32
 
--- Each action's module, which is loaded only if it is wanted.
+-- Each action's module in cli/actions/, which has a function of the action's name. A run loads only one.
 local MODULES = {
   report = "report",
+  list = "list",
+  savedReport = "saved_report",
   select = "choose",
   rank = "choose",
-  bench = "choose",
-  doctor = "examine",
-  diff = "examine",
+  bench = "bench",
+  doctor = "doctor",
+  diff = "diff",
   help = "about",
   version = "about",
 }
 
+---A report is one of three actions, since they need very different modules.
+---@param settings clinfo.Settings
+---@return string
+local function actionOf(settings)
+  if settings.action ~= "report" then
+    return settings.action
+  elseif settings.from then
+    return "savedReport"
+  end
+  local hasMore = settings.json or settings.properties or settings.devices or settings.offline or settings.nullPlatform
+  return settings.list and not hasMore and "list" or "report"
+end
+
 ---@param argv string[]
 ---@return clinfo.CommandResult
 local function run(argv)
-  local settings = require("clinfo.cli.arguments").parse(argv)
-  return require("clinfo.cli." .. MODULES[settings.action])[settings.action](settings)
+  local settings = arguments.parse(argv)
+  local action = actionOf(settings)
+  return require("clinfo.cli.actions." .. MODULES[action])[action](settings)
 end
 
 ---@param message string

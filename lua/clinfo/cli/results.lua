@@ -1,5 +1,7 @@
 -- What an action of the command gives back, also when it raises.
 
+local errors = require "clinfo.errors"
+
 ---@class clinfo.CommandResult
 ---@field output? string for standard output
 ---@field warnings? string[] for standard error
@@ -20,7 +22,7 @@ function results.of(action, ...)
     return result
   end
   -- The line of the command's own script that the library blames tells a user nothing.
-  return { warnings = { require("clinfo.errors").cause(result) }, status = results.TROUBLE }
+  return { warnings = { errors.cause(result) }, status = results.TROUBLE }
 end
 
 return results

@@ -2,6 +2,7 @@
 local cures = require "clinfo.doctor.cures"
 local drivers = require "clinfo.choose.hardware.drivers"
 local errors = require "clinfo.errors"
+local exercise = require "clinfo.doctor.exercise"
 local finding = require "clinfo.doctor.finding"
 local hardware = require "clinfo.choose.hardware"
 local hints = require "clinfo.doctor.hints"
@@ -48,7 +49,7 @@ local function failureOf(device, isLive)
   elseif device.compilerAvailable == false then
     return "no-compiler", "has no compiler, and runs only binaries made elsewhere"
   elseif isLive then
-    return require "clinfo.doctor.exercise"(device)
+    return exercise(device)
   end
   local code = drivers.failedProbe(device)
   return code and "cannot-build", code and "could not build a kernel when the report was made: " .. errorText(code)

@@ -1,5 +1,5 @@
 -- Builds a small kernel for a device, runs it and checks every result.
-local cl = require "clinfo"
+local contexts = require "clinfo.compute.context"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 
@@ -18,7 +18,7 @@ local LONGEST_REASON = 400
 ---@return string? miscomputed
 local function run(device, begin)
   begin("cannot-run", "making a context")
-  local context <close> = cl.createContext(device)
+  local context <close> = contexts.onDevices { device }
   begin("cannot-build", "building a kernel")
   local kernel = context:createProgram(SOURCE):build():createCLKernel "doctor"
   begin("cannot-run", "running a kernel")

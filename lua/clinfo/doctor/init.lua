@@ -1,9 +1,13 @@
 -- The doctor: what is wrong with an OpenCL installation or a saved report, and the cures. It changes nothing.
 local devices = require "clinfo.doctor.devices"
+local drivers = require "clinfo.doctor.drivers"
 local errors = require "clinfo.errors"
 local finding = require "clinfo.doctor.finding"
+local hints = require "clinfo.doctor.hints"
+local installation = require "clinfo.doctor.installation"
 local isolate = require "clinfo.icd.isolate"
 local machines = require "clinfo.model.machine"
+local survey = require "clinfo.doctor.survey"
 
 local doctor = {}
 
@@ -74,10 +78,8 @@ end
 ---@return clinfo.Finding[]
 ---@return boolean hasDevice
 local function examineHere(timeout)
-  local survey = require("clinfo.doctor.survey").take(timeout)
-  local installation = require("clinfo.doctor.installation").examine(survey)
-  local drivers = require("clinfo.doctor.drivers").examine(survey)
-  return gather(installation, drivers, survey.findings), survey.census.hasDevice
+  local surveyed = survey.take(timeout)
+  return gather(installation.examine(surveyed), drivers.examine(surveyed), surveyed.findings), surveyed.census.hasDevice
 end
 
 ---@param options? { machine?: clinfo.Machine, timeout?: number }
@@ -97,7 +99,6 @@ function doctor.examine(options)
   if hasDevice or doctor.hasFault(findings) then
     return findings
   end
-  local hints = require "clinfo.doctor.hints"
   local message = "there is no OpenCL platform: no driver is registered, or none of them loads"
   local noDriver = finding.new("no-driver", true, message, hints.INSTALL_ADVICE, "sudo " .. hints.INSTALL_CURE)
   return gather(findings, { noDriver })

@@ -1,12 +1,15 @@
 -- Runs the drivers, all together and each by itself, and records what happened.
+local child = require "clinfo.icd.isolate.child"
 local core = require "clinfo.core"
 local devices = require "clinfo.doctor.devices"
 local isolate = require "clinfo.icd.isolate"
 local live = require "clinfo.model.live"
-local child = require "clinfo.icd.isolate.child"
 local registrations = require "clinfo.icd.registrations"
+local startup = require "clinfo.icd.isolate.startup"
 
 local survey = {}
+
+local MODULE = "clinfo.doctor.survey"
 
 ---What the loader shows.
 ---@class clinfo.Census
@@ -44,27 +47,34 @@ local function takeCensus(machine)
   return census
 end
 
+---The job that examines the only driver that the loader is shown.
+---@param library string
+---@param canStart boolean false if the parent has started OpenCL, which a forked child cannot use
+---@return { path: string?, linkerReason: string?, census: clinfo.Census? }
+function survey.examineAlone(library, canStart)
+  local path, reason = core.loadLibrary(library)
+  local file = path and core.examineFile(path)
+  local census = path and canStart and takeCensus(live.machine()) or nil
+  return { path = file and file.realPath or path, linkerReason = reason, census = census }
+end
+
 ---Adds to a driver what becomes of it in a process of its own; nothing if it crashes or hangs there.
 ---@param driver clinfo.DriverTrial
 ---@param timeout number
 ---@return clinfo.DriverTrial
 function survey.tryAlone(driver, timeout)
-  local canStart = not isolate.isTooLate()
-  local outcome = child.run(function()
-    local path, reason = core.loadLibrary(driver.library)
-    local file = path and core.examineFile(path)
-    local census = path and canStart and takeCensus(live.machine()) or nil
-    return { path = file and file.realPath or path, linkerReason = reason, census = census }
-  end, { drivers = { driver }, timeout = timeout, isQuiet = true })
+  local job = { module = MODULE, name = "examineAlone", arguments = { driver.library, not startup.isTooLate() } }
+  local outcome = child.run(job, { drivers = { driver }, timeout = timeout, isQuiet = true })
   for key, value in pairs(outcome.returned and outcome.value or {}) do
     driver[key] = value
   end
   return driver
 end
 
----@return table
-local function examineTogether()
-  local machine = isolate.askEverything()
+---The job that examines all the drivers at once.
+---@return { census: clinfo.Census, findings: clinfo.Finding[] }
+function survey.examineTogether()
+  local machine = startup.askEverything()
   return { census = takeCensus(machine), findings = devices.examine(machine) }
 end
 
@@ -72,12 +82,13 @@ end
 ---@param timeout number
 ---@return clinfo.InstallationSurvey
 function survey.take(timeout)
+  ---@type table, clinfo.Culprit[], clinfo.Culprit[]
   local result, leftOut, noisy
-  if isolate.isTooLate() then
-    result, leftOut, noisy = examineTogether(), isolate.leftOut, {}
+  if startup.isTooLate() then
+    result, leftOut, noisy = survey.examineTogether(), startup.leftOut, {}
   else
     local options = { timeout = timeout, isQuiet = true, runsExitHandlers = true }
-    result, leftOut, noisy = isolate.run(examineTogether, options)
+    result, leftOut, noisy = isolate.run({ module = MODULE, name = "examineTogether" }, options)
   end
   local isLeftOut = {}
   for _, culprit in ipairs(leftOut) do

@@ -1,5 +1,6 @@
 -- Where the ICD loader in use looks for drivers.
--- No call tells that, and any call would start the drivers; but its file holds the names that it looks up.
+-- No OpenCL call tells that, and any call would start the drivers. So the loader's library is searched for the names
+-- of the folder and of the variables that it reads.
 local core = require "clinfo.core"
 local child = require "clinfo.icd.isolate.child"
 
@@ -16,16 +17,19 @@ local LOAD_SECONDS = 10
 ---@field readsFilenames boolean whether it loads the libraries in OCL_ICD_FILENAMES
 ---@field needsSlash boolean whether it puts nothing between the folder and a file's name, as NVIDIA's does
 
+---Loads the loader's library into this process.
+---@return string? path
+function loader.load()
+  return (core.loadLibrary(core.loaderName))
+end
+
 ---Loading a library runs its code, so that is left to a child unless it has already happened.
 ---@return string?
 local function findFile()
-  local function load()
-    return (core.loadLibrary(core.loaderName))
-  end
   if core.isLibraryLoaded(core.loaderName) then
-    return load()
+    return loader.load()
   end
-  return child.run(load, { timeout = LOAD_SECONDS, isQuiet = true }).value
+  return child.run({ module = "clinfo.icd.loader", name = "load" }, { timeout = LOAD_SECONDS, isQuiet = true }).value
 end
 
 ---@param bytes string

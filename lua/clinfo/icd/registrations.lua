@@ -115,11 +115,12 @@ local function inPlace()
     return inUse.isOclIcd and drivers or {},
       not inUse.isOclIcd and { drivers = drivers, reason = "takes only a folder in OCL_ICD_VENDORS" } or nil
   elseif variable and inUse.needsSlash and not place:find "/$" then
-    return {}, { drivers = registrations.inFolder(place), reason = "needs a final slash in OCL_ICD_VENDORS", folder = place }
+    local reason = "needs a final slash in OCL_ICD_VENDORS"
+    return {}, { drivers = registrations.inFolder(place), reason = reason, folder = place }
   end
-  local other = not variable and setting "OPENCL_VENDOR_PATH"
+  local other, reason = not variable and setting "OPENCL_VENDOR_PATH", "does not read OPENCL_VENDOR_PATH"
   return registrations.inFolder(place),
-    other and { drivers = registrations.inFolder(other), reason = "does not read OPENCL_VENDOR_PATH", folder = other } or nil
+    other and { drivers = registrations.inFolder(other), reason = reason, folder = other } or nil
 end
 
 ---@return clinfo.Registration[] drivers all that the loader tries, in its order

@@ -1,8 +1,10 @@
 -- Lists of platforms and devices: filtering them, printing them, and JOCL's two rules for picking from them.
 
+local printable = require("clinfo.base.text").printable
+
 local lists = {}
 
-local printable = {
+local metatable = {
   __tostring = function(list)
     local lines = {}
     for index, item in ipairs(list) do
@@ -25,7 +27,7 @@ function lists.filter(objects, ...)
       list[#list + 1] = candidate
     end
   end
-  return setmetatable(list, printable)
+  return setmetatable(list, metatable)
 end
 
 ---The first of the objects that pass the filters which no later one beats.
@@ -95,7 +97,7 @@ function lists.line(heading, ...)
     details[#details + 1] = detail and tostring(detail) or nil
   end
   local line = #details > 0 and ("%s (%s)"):format(heading, table.concat(details, ", ")) or heading
-  return require("clinfo.base.text").printable(line)
+  return printable(line)
 end
 
 return lists

@@ -1,7 +1,8 @@
--- Machines: a set of platforms, live or described, with the functions that list and choose.
+-- Machines: a set of platforms, live or recorded, with the functions that list and choose.
 
 local errors = require "clinfo.errors"
 local lists = require "clinfo.model.lists"
+local recorded = require "clinfo.model.recorded"
 
 ---A whole machine as the driver's answers by `CL_` name. A platform also has `devices`, and may have `offline`
 ---(more devices) and `deviceError`. A failed query's answer is `{error = code}`.
@@ -82,7 +83,7 @@ end
 ---Writes the machine to a file as clinfo's JSON.
 ---@param path string
 function Machine:save(path)
-  return require("clinfo.reports.read").save(checked(self), path)
+  return require("clinfo.reports.write.save").toFile(checked(self), path)
 end
 
 metatable.__index = errors.onlyFields("machine", "platforms description live reason", Machine)
@@ -115,7 +116,7 @@ end
 ---@param description clinfo.Description
 ---@return clinfo.Machine
 function machine.fromDescription(description)
-  return machine.new { platforms = require("clinfo.model.recorded").platforms(description), description = description }
+  return machine.new { platforms = recorded.platforms(description), description = description }
 end
 
 return machine

@@ -1,6 +1,7 @@
 -- OpenCL versions, as JOCL's CLVersion: the driver's text with the two numbers in it.
 
 local errors = require "clinfo.errors"
+local printable = require("clinfo.base.text").printable
 
 ---A malformed version has no numbers, and orders below every other.
 ---@class clinfo.Version
@@ -140,7 +141,7 @@ function metatable.__concat(a, b)
 end
 
 function metatable:__tostring()
-  return require("clinfo.base.text").printable(parts[self].text)
+  return printable(parts[self].text)
 end
 
 version.CL_1_0 = version.parse "OpenCL 1.0"

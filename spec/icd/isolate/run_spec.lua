@@ -5,14 +5,22 @@ local run = require "spec.support.run"
 
 local driver = broken.driver
 
+-- A job that runs `code`, as a Lua expression.
+local function job(code)
+  local path = run.write(run.tempdir() .. "/job.lua", 'local cl = require "clinfo"; ' .. code)
+  return ('{ module = "_G", name = "dofile", arguments = { %q } }'):format(path)
+end
+
+local NAMES = job [[
+  local names = {}
+  for position, platform in ipairs(require("clinfo.icd.isolate.startup").askEverything().platforms) do
+    names[position] = platform.name
+  end
+  return names
+]]
+
 local LIST = [[
-  local names, leftOut, noisy = require("clinfo.icd.isolate").run(function()
-    local names = {}
-    for position, platform in ipairs(require("clinfo.icd.isolate").askEverything().platforms) do
-      names[position] = platform.name
-    end
-    return names
-  end, { timeout = %g })
+  local names, leftOut, noisy = require("clinfo.icd.isolate").run(%s, { timeout = %g })
   print(table.concat(names, " "))
   for _, culprit in ipairs(leftOut) do print(culprit) end
   for _, culprit in ipairs(noisy) do print(culprit) end
@@ -21,7 +29,7 @@ local LIST = [[
 -- The platforms' names, and a line for each culprit. Whatever happens, nothing may be left behind.
 local function list(env, timeout)
   env.TMPDIR = run.tempdir()
-  local script = run.write(run.tempdir() .. "/list.lua", LIST:format(timeout or 20))
+  local script = run.write(run.tempdir() .. "/list.lua", LIST:format(NAMES, timeout or 20))
   local result = run.command({ "sh", "-c", 'ulimit -c "$(ulimit -Hc)"; exec lua5.4 "$0"', script },
     { env = env, cwd = env.TMPDIR })
   assert.equal(0, result.status, result.stderr)
@@ -117,13 +125,13 @@ describe("isolate.run", function()
 
   it("blames the driver whose arrival breaks a job that dies outside any driver", function()
     local env, installed = fake.env(driver "a", driver "b", driver "c")
-    local result = run.script([[
-      local count, leftOut = require("clinfo.icd.isolate").run(function()
-        local platforms = cl.listCLPlatforms()
-        if platforms[2] and platforms[2].name == "b" then os.execute "kill -9 $PPID" end
-        return #platforms
-      end)
-      print(count, #leftOut, leftOut[1].file, leftOut[1].reason:match "^[^,]*")]], { env = env })
+    local work = job [[
+      local platforms = cl.listCLPlatforms()
+      if platforms[2] and platforms[2].name == "b" then os.execute "kill -9 $PPID" end
+      return #platforms]]
+    local result = run.script(([[
+      local count, leftOut = require("clinfo.icd.isolate").run(%s)
+      print(count, #leftOut, leftOut[1].file, leftOut[1].reason:match "^[^,]*")]]):format(work), { env = env })
     assert.equal(("2\t1\t%s\tcrashed (Killed)\n"):format(installed[2].icd), result.stdout)
   end)
 
@@ -154,12 +162,12 @@ describe("isolate.run", function()
     it("leaves no process and no file when its process gets SIG" .. signal, function()
       local env = fake.env(driver("x", { call = "load", crash = true }), driver "a")
       env.TMPDIR = run.tempdir()
+      local work = job(([[
+        cl.listCLPlatforms()
+        os.execute("setsid sleep 60 & kill -%s " .. os.getenv "HOST_PID" .. "; sleep 60")]]):format(signal))
       local result = run.script(([[
-        local host = io.open "/proc/self/stat":read "n"
-        require("clinfo.icd.isolate").run(function()
-          cl.listCLPlatforms()
-          os.execute("setsid sleep 60 & kill -%s " .. host .. "; sleep 60")
-        end, { timeout = 60 })]]):format(signal), { env = env, timeout = 30 })
+        require("clinfo.core").setVariable("HOST_PID", tostring(io.open "/proc/self/stat":read "n"))
+        require("clinfo.icd.isolate").run(%s, { timeout = 60 })]]):format(work), { env = env, timeout = 30 })
       assert.equal(({ KILL = 137, TERM = 143, INT = 1 })[signal], result.status)
       for _ = 1, 100 do
         if #broken.processesWith(env.TMPDIR) == 0 then
@@ -172,21 +180,23 @@ describe("isolate.run", function()
     end)
   end
 
-  it("carries any plain data back, and raises what the job raises", function()
+  it("carries any plain data there and back, and raises what the job raises", function()
     local output = fake.run([[
-      local isolate = require "clinfo.icd.isolate"
+      local function call(name, ...)
+        return require("clinfo.icd.isolate").run { module = "_G", name = name, arguments = { ... } }
+      end
       local data = { ("\0\r\n\"\255"):rep(1e5), math.mininteger, 0.1, { yes = true, no = false, [2.5] = -math.huge } }
-      require("luassert").same(data, (isolate.run(function() return data end)))
-      print(select(2, pcall(isolate.run, function() error { status = 2 } end)).status)
-      print(pcall(isolate.run, function() error("plain", 0) end))]])
+      require("luassert").same(data, (call("assert", data)))
+      print(select(2, pcall(call, "error", { status = 2 })).status)
+      print(pcall(call, "error", "plain", 0))]])
     assert.equal("2\nfalse\tplain\n", output)
   end)
 
   it("raises when the job fails with no driver, or no folder can be made", function()
-    local job = 'print(pcall(require("clinfo.icd.isolate").run, os.exit))'
-    assert.matches("called exit even with no driver", fake.run(job, driver "a"))
+    local code = 'print(pcall(require("clinfo.icd.isolate").run, { module = "os", name = "exit" }))'
+    assert.matches("called exit even with no driver", fake.run(code, driver "a"))
     local env = fake.env(driver "a")
     env.TMPDIR = "/no/such/folder"
-    assert.matches("temporary folder in /no/such/folder (set TMPDIR)", run.script(job, { env = env }).stdout, 1, true)
+    assert.matches("temporary folder in /no/such/folder (set TMPDIR)", run.script(code, { env = env }).stdout, 1, true)
   end)
 end)

@@ -1,7 +1,7 @@
 -- Ranks the cards of several machines together.
 local printable = require("clinfo.base.text").printable
-local rank = require "clinfo.choose.rank"
 local rules = require "clinfo.choose.rank.rules"
+local surveys = require "clinfo.choose.rank.surveys"
 local wording = require "clinfo.choose.rank.wording"
 
 local fleet = {}
@@ -19,20 +19,20 @@ local fleet = {}
 ---@param ... clinfo.AnyFilter
 ---@return clinfo.Survey[]
 function fleet.survey(members, ...)
-  local request, surveys = rank.request(...), {}
+  local request, all = surveys.request(...), {}
   for index, member in ipairs(members) do
-    surveys[index] = rank.survey(member.machine, request)
-    surveys[index].label = member.label
+    all[index] = surveys.take(member.machine, request)
+    all[index].label = member.label
   end
-  return surveys
+  return all
 end
 
 ---Best first; of equal cards, that of the machine named first.
----@param surveys clinfo.Survey[]
+---@param surveyed clinfo.Survey[]
 ---@return clinfo.FleetCard[]
-function fleet.cards(surveys)
+function fleet.cards(surveyed)
   local all = {}
-  for _, survey in ipairs(surveys) do
+  for _, survey in ipairs(surveyed) do
     for _, card in ipairs(survey.cards) do
       all[#all + 1] = { card = card, survey = survey, order = #all + 1 }
     end
@@ -49,13 +49,13 @@ end
 ---@return clinfo.Device?
 ---@return string? labelOrMessage
 function fleet.select(members, ...)
-  local surveys = fleet.survey(members, ...)
-  local best = fleet.cards(surveys)[1]
+  local surveyed = fleet.survey(members, ...)
+  local best = fleet.cards(surveyed)[1]
   if best then
     return best.card[1].device, best.survey.label
   end
   local messages = {}
-  for index, survey in ipairs(surveys) do
+  for index, survey in ipairs(surveyed) do
     messages[index] = (survey.label and printable(survey.label) .. ": " or "") .. wording.failure(survey)
   end
   return nil, table.concat(messages, "\n")

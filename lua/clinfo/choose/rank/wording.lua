@@ -1,4 +1,5 @@
 -- Puts a ranking's reasons into words that are safe to show on a terminal.
+local core = require "clinfo.core"
 local printable = require("clinfo.base.text").printable
 local rules = require "clinfo.choose.rank.rules"
 local units = require "clinfo.base.units"
@@ -42,7 +43,7 @@ end
 local function whyEmpty(platform)
   local code = platform.deviceError
   if code and code ~= CL_DEVICE_NOT_FOUND then
-    local name = code ~= true and require("clinfo.core").errorName(code --[[@as integer]]) or "an error"
+    local name = code ~= true and core.errorName(code --[[@as integer]]) or "an error"
     local failure = code == true and name or ("%s (%d)"):format(name, code)
     return ("could not list its devices: %s; check the permissions of the device nodes under /dev"):format(failure)
   end

@@ -1,9 +1,12 @@
 -- The terms that compare a field with a value: every property, and a few names that know more than one property does.
 local comparisons = require "clinfo.choose.selector.comparisons"
+local drivers = require "clinfo.choose.hardware.drivers"
 local filter = require "clinfo.choose.selector.filter"
+local identity = require "clinfo.choose.hardware.identity"
 local object = require "clinfo.model.object"
 local properties = require "clinfo.model.properties"
 local units = require "clinfo.base.units"
+local vendors = require "clinfo.choose.hardware.vendors"
 local words = require "clinfo.choose.selector.words"
 
 ---@param field string
@@ -77,7 +80,7 @@ makers.name = fieldMaker(properties.byName.CL_DEVICE_NAME, filter.term)
 -- PoCL and Beignet are known by names that their platforms do not bear.
 makers.platform = fieldMaker(properties.byName.CL_PLATFORM_NAME, filter.term, function(subject)
   local platform = object.kind(subject) == "device" and subject.platform or subject
-  local known = require("clinfo.choose.hardware.drivers").known(platform)
+  local known = drivers.known(platform)
   return known and known.name ~= platform.name and ("%s (%s)"):format(platform.name, known.name) or platform.name
 end)
 
@@ -96,7 +99,6 @@ end
 
 -- A known vendor is recognised, not searched for: "ati" is also in "NVIDIA Corporation".
 function makers.vendor(selector, operator, text)
-  local vendors = require "clinfo.choose.hardware.vendors"
   local wanted = vendors.byAlias(comparisons.squeeze(text))
   if not wanted then
     return fieldMaker(properties.byName.CL_DEVICE_VENDOR, filter.term)(selector, operator, text)
@@ -110,7 +112,6 @@ function makers.vendor(selector, operator, text)
 end
 
 function makers.pci(selector, operator, text)
-  local identity = require "clinfo.choose.hardware.identity"
   local wanted = identity.parsePci(comparisons.squeeze(text))
   if not wanted then
     return nil, "expected an address such as 0000:01:00.0"

@@ -1,5 +1,4 @@
 -- The Filter value: a test of a device or platform that combines with others, prints as a selector and explains a no.
-local errors = require "clinfo.errors"
 local object = require "clinfo.model.object"
 
 ---@class clinfo.Filter
@@ -25,6 +24,9 @@ local ALL_OF, ANY_OF, TERM = 1, 2, 3
 local metatable = { __name = "clinfo.Filter" }
 
 local filter = {}
+
+---`&` and `|` take a selector as an operand, so clinfo.choose.selector, which has the parser, adds them to this.
+filter.metatable = metatable
 
 ---@param fields table
 ---@param parts? clinfo.Filter[] what it is made of
@@ -186,23 +188,6 @@ end
 ---@return string?
 function filter.objection(self, device)
   return not self.test(device) and self.explain(device) or nil
-end
-
----@param value any
----@return clinfo.Filter
-local function operandOf(value)
-  if value == nil then
-    errors.raise "a filter cannot be combined with nil"
-  end
-  return require("clinfo.choose.selector").compile(value)
-end
-
-function metatable.__band(left, right)
-  return filter.allOf { operandOf(left), operandOf(right) }
-end
-
-function metatable.__bor(left, right)
-  return filter.anyOf { operandOf(left), operandOf(right) }
 end
 
 metatable.__bnot = filter.negate

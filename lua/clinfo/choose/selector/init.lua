@@ -1,5 +1,6 @@
--- Turns whatever a script passes as filters into one Filter.
+-- Turns whatever a script passes as filters into one Filter, the operands of `&` and `|` included.
 local comparisons = require "clinfo.choose.selector.comparisons"
+local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
 local parser = require "clinfo.choose.selector.parser"
@@ -28,7 +29,7 @@ local function toFilter(value)
   elseif type(value) == "function" then
     return filter.term("<function>", value)
   elseif type(value) ~= "string" then
-    local given = require("clinfo.core").describe(value)
+    local given = core.describe(value)
     errors.raise("a filter is a selector string, a function or a value from cl.filters; got %s", given)
   end
   return parseOrRaise(value --[[@as string]], "")
@@ -57,6 +58,23 @@ end
 function selector.environment()
   local text = os.getenv "CLINFO_DEVICE"
   return text and filter.from(parseOrRaise(text, "CLINFO_DEVICE: "), "CLINFO_DEVICE")
+end
+
+---@param value any
+---@return clinfo.Filter
+local function operandOf(value)
+  if value == nil then
+    errors.raise "a filter cannot be combined with nil"
+  end
+  return selector.compile(value)
+end
+
+function filter.metatable.__band(left, right)
+  return filter.allOf { operandOf(left), operandOf(right) }
+end
+
+function filter.metatable.__bor(left, right)
+  return filter.anyOf { operandOf(left), operandOf(right) }
 end
 
 return selector

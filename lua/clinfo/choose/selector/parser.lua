@@ -3,6 +3,7 @@
 --   selector = [ all ]          all = any { "," any }          any = one { "|" one }
 --   one      = { "!" } ( "(" all ")" | word | field operator value )
 local filter = require "clinfo.choose.selector.filter"
+local printable = require("clinfo.base.text").printable
 local terms = require "clinfo.choose.selector.terms"
 
 local parser = {}
@@ -161,7 +162,7 @@ function parser.parse(text)
   if result and self.position <= #text then
     result = self:unexpected()
   end
-  return result, self.problem and require("clinfo.base.text").printable(self.problem)
+  return result, self.problem and printable(self.problem)
 end
 
 return parser

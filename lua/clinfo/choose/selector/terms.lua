@@ -2,6 +2,7 @@
 local comparisons = require "clinfo.choose.selector.comparisons"
 local fields = require "clinfo.choose.selector.fields"
 local properties = require "clinfo.model.properties"
+local vendors = require "clinfo.choose.hardware.vendors"
 local words = require "clinfo.choose.selector.words"
 
 local squeeze = comparisons.squeeze
@@ -52,7 +53,7 @@ local function unknownWord(text)
   if first and words.fixed[first:lower()] then
     return "unknown term; terms are joined by commas"
   end
-  local meant = require("clinfo.choose.hardware.vendors").byAlias(word) and "vendor=" .. text or MISNOMERS[word]
+  local meant = vendors.byAlias(word) and "vendor=" .. text or MISNOMERS[word]
   local known = {}
   for _, term in pairs(words.fixed) do
     known[#known + 1] = tostring(term)

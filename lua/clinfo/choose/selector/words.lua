@@ -1,6 +1,7 @@
 -- The terms that need no operator: kinds of device, capabilities, extensions and addresses.
 local comparisons = require "clinfo.choose.selector.comparisons"
 local filter = require "clinfo.choose.selector.filter"
+local hardware = require "clinfo.choose.hardware"
 local object = require "clinfo.model.object"
 local properties = require "clinfo.model.properties"
 
@@ -37,20 +38,15 @@ for _, constant in ipairs(properties.byName.CL_DEVICE_TYPE.type.constants) do
   end, test == object.hasType and observeType or nil)
 end
 
--- The tables of hardware are loaded only for the terms that need them.
 local TESTS = {
   discrete = function(device)
-    return require("clinfo.choose.hardware").placement(device) == "discrete"
+    return hardware.placement(device) == "discrete"
   end,
   integrated = function(device)
-    return require("clinfo.choose.hardware").placement(device) == "integrated"
+    return hardware.placement(device) == "integrated"
   end,
-  fp64 = function(device)
-    return require("clinfo.choose.hardware").hasDouble(device)
-  end,
-  fp16 = function(device)
-    return require("clinfo.choose.hardware").hasHalf(device)
-  end,
+  fp64 = hardware.hasDouble,
+  fp16 = hardware.hasHalf,
   images = function(device)
     return device.imageSupport
   end,

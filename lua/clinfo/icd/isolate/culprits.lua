@@ -33,8 +33,8 @@ local function blame(driver, reason, format)
   return setmetatable(culprit, Culprit) --[[@as clinfo.Culprit]]
 end
 
----One call starts all the drivers, so each adds its own allowance to it.
----@param job fun(): any
+---The loader starts all the drivers within one call, so the timeout is multiplied by their number.
+---@param job clinfo.Job
 ---@param options clinfo.ChildOptions
 ---@param drivers clinfo.Registration[]
 ---@param isQuiet boolean
@@ -63,7 +63,7 @@ local function positionOnStack(stack, drivers)
 end
 
 ---The position of the first driver with which the job fails when they are added one by one.
----@param job fun(): any
+---@param job clinfo.Job
 ---@param options clinfo.ChildOptions
 ---@param drivers clinfo.Registration[] each passes alone, and together they fail
 ---@return integer
@@ -106,7 +106,7 @@ local function leave(driver, outcome, others)
 end
 
 ---Runs the job again without the drivers that make it fail.
----@param job fun(): any
+---@param job clinfo.Job
 ---@param options clinfo.ChildOptions
 ---@param failed clinfo.Outcome of the run with every driver
 ---@return clinfo.Outcome
@@ -135,7 +135,7 @@ function culprits.leaveOut(job, options, failed)
 end
 
 ---The drivers that print to standard output during the job.
----@param job fun(): any
+---@param job clinfo.Job
 ---@param options clinfo.ChildOptions
 ---@param outcome clinfo.Outcome of a run in which something was printed
 ---@param drivers? clinfo.Registration[] those of that run, if not all

@@ -11,11 +11,17 @@ local view = {}
 local View = {}
 View.__index = View
 
----Has any loader, when it starts, see only this view's drivers. Closing the view puts the variables back.
+---The environment variables that make any loader, when it starts, see only this view's drivers.
+---@return table<string, string>
+function View:variables()
+  -- NVIDIA's loader puts no slash between the folder and a file's name.
+  return { OCL_ICD_VENDORS = self.folder .. "/", OCL_ICD_FILENAMES = "" }
+end
+
+---Sets the view's variables in this process. Closing the view puts them back.
 function View:enter()
   self.before = {}
-  -- NVIDIA's loader puts no slash between the folder and a file's name.
-  for name, value in pairs { OCL_ICD_VENDORS = self.folder .. "/", OCL_ICD_FILENAMES = "" } do
+  for name, value in pairs(self:variables()) do
     self.before[name] = os.getenv(name) or false
     core.setVariable(name, value)
   end

@@ -1,6 +1,7 @@
 -- The types of properties: how the driver lays an answer out, and how an answer becomes a value.
 
 local constants = require "clinfo.model.properties.constants"
+local version = require "clinfo.model.version"
 
 ---@class clinfo.PropertyType
 ---@field name string its key in this module
@@ -176,7 +177,7 @@ local types = {
   string = scalar("string", "string", trim),
   extensions = scalar("string", "string", wordSet),
   versionText = scalar("string", "string", function(answer)
-    return require("clinfo.model.version").parse(trim(answer))
+    return version.parse(trim(answer))
   end),
   bool = scalar("boolean", "bool"),
   uint = scalar("integer", "uint"),

@@ -1,6 +1,11 @@
 -- Describes a machine, asking its drivers only for what a report will show.
 
 local core = require "clinfo.core"
+local live = require "clinfo.model.live"
+local machines = require "clinfo.model.machine"
+local nullPlatform = require "clinfo.reports.gather.null_platform"
+local probes = require "clinfo.reports.gather.probes"
+local queries = require "clinfo.reports.gather.queries"
 local requests = require "clinfo.reports.format.request"
 
 local CL_DEVICE_TYPE_ALL = 0xFFFFFFFF
@@ -12,7 +17,7 @@ local CL_DEVICE_TYPE_ALL = 0xFFFFFFFF
 local function platformsOf(machine, request)
   local platforms = machine:listCLPlatforms()
   if machine.live and request.nullPlatform and platforms[1] then
-    table.insert(platforms, require("clinfo.reports.gather.null_platform").get(machine))
+    table.insert(platforms, nullPlatform.get(machine))
   end
   return platforms
 end
@@ -22,14 +27,14 @@ end
 ---@return table[] devices
 ---@return integer? code
 local function offlineDevices(platform, request)
-  local listing <close>, found = core.listByContext(platform, CL_DEVICE_TYPE_ALL)
-  if not listing then
+  local context <close>, found = core.listByContext(platform, CL_DEVICE_TYPE_ALL)
+  if not context then
     return {}, found
   end
   local devices = {}
   for position, handle in ipairs(found) do
-    local device = require("clinfo.model.live").device(handle, platform)
-    devices[position] = require("clinfo.reports.gather.queries").offlineDevice(device, request)
+    local device = live.device(handle, platform)
+    devices[position] = queries.offlineDevice(device, request)
   end
   return devices
 end
@@ -37,15 +42,14 @@ end
 ---@param platform clinfo.Platform
 ---@param number integer its place in the list, from 0
 ---@param request clinfo.ReportRequest
----@param probes clinfo.Probes
+---@param running clinfo.Probes
 ---@return table
-local function describePlatform(platform, number, request, probes)
-  local queries = require "clinfo.reports.gather.queries"
+local function describePlatform(platform, number, request, running)
   local answers = queries.platform(platform, request)
   answers.devices, answers.deviceError = {}, platform.deviceError
   for position, device in ipairs(platform:listCLDevices()) do
     answers.devices[position] = request:has(number, position - 1) and queries.device(device, request) or {}
-    probes:sendTo(device, answers.devices[position])
+    running:sendTo(device, answers.devices[position])
   end
   if request.offline and platform.ID ~= 0 and platform:isExtensionAvailable "cl_amd_offline_devices" then
     answers.offline, answers.offlineError = offlineDevices(platform, request)
@@ -53,41 +57,41 @@ local function describePlatform(platform, number, request, probes)
   return answers
 end
 
-local snapshot = {}
+local gather = {}
 
 ---A description that holds at least what the request shows. What it does not show may be an empty table.
 ---@param machine clinfo.Machine
 ---@param request clinfo.ReportRequest
 ---@return clinfo.Description
-function snapshot.describe(machine, request)
+function gather.describe(machine, request)
   local platforms = platformsOf(machine, request)
   request:checkDevices(platforms)
   if not machine.live then
     return machine.description
   end
   -- The probes take longest, so they start first and all the rest happens meanwhile.
-  local probes <close> = require("clinfo.reports.gather.probes").start(platforms, request)
+  local running <close> = probes.start(platforms, request)
   local description = { platforms = {} }
   for position, platform in ipairs(platforms) do
     local number = position - 1
-    description.platforms[position] = request:has(number) and describePlatform(platform, number, request, probes) or {}
+    description.platforms[position] = request:has(number) and describePlatform(platform, number, request, running) or {}
   end
   description.nullPlatform = #platforms > #machine.platforms and table.remove(description.platforms) or nil
   if request.isWhole and request.format == "human" and platforms[1] then
-    description.nullBehavior = require("clinfo.reports.gather.null_platform").behavior(machine)
+    description.nullBehavior = nullPlatform.behavior(machine)
   end
   if request.goesBeyondDevices then
-    description.loader = require("clinfo.reports.gather.queries").loader()
+    description.loader = queries.loader()
   end
-  probes:finish()
+  running:finish()
   return description
 end
 
 ---This machine as it is now, with no tie to its drivers.
 ---@return clinfo.Machine
-function snapshot.take()
-  local description = snapshot.describe(require("clinfo.model.live").machine(), requests.new { format = "json" })
-  return require("clinfo.model.machine").fromDescription(description)
+function gather.snapshot()
+  local description = gather.describe(live.machine(), requests.new { format = "json" })
+  return machines.fromDescription(description)
 end
 
-return snapshot
+return gather

@@ -1,5 +1,5 @@
 -- The description behind a plain list. It asks the core directly: loading the property table and the objects would
--- add a tenth to the time of `lua-clinfo -l`.
+-- add a fifth to the time of `lua-clinfo -l`.
 
 local core = require "clinfo.core"
 
@@ -14,13 +14,6 @@ local function ask(handle, code)
 end
 
 local names = {}
-
----Whether the request needs nothing but what `describe` gives.
----@param request clinfo.ReportRequest
----@return boolean?
-function names.suffice(request)
-  return request.list and not (request.properties or request.devices or request.offline or request.nullPlatform)
-end
 
 ---The names of this machine's platforms and devices.
 ---@return clinfo.Description

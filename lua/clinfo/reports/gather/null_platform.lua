@@ -2,9 +2,9 @@
 
 local core = require "clinfo.core"
 local failures = require "clinfo.reports.format.failures"
-local list = require "clinfo.reports.write.list"
 local live = require "clinfo.model.live"
 local object = require "clinfo.model.object"
+local printable = require("clinfo.base.text").printable
 
 local CL_DEVICE_NOT_FOUND, CL_INVALID_PLATFORM = -1, -32
 
@@ -37,7 +37,7 @@ end
 ---@return string
 local function textOf(subject, name)
   local answer, failure = object.answer(subject, name)
-  return list.name({ [name] = answer or failure }, name)
+  return failures.placeholder(name, failure) or printable(answer or "")
 end
 
 ---@param platform clinfo.Platform
@@ -98,8 +98,8 @@ end
 ---@param mask integer
 local function addContextFromType(rows, null, name, mask)
   local label = ("clCreateContextFromType(NULL, CL_DEVICE_TYPE_%s)"):format(name)
-  local listing <close>, found = core.listByContext(null, mask)
-  if not listing then
+  local context <close>, found = core.listByContext(null, mask)
+  if not context then
     return table.insert(rows, { label, REFUSALS[found] or failed("create context", found) })
   end
   table.insert(rows, { label, ("Success (%d)"):format(#found) })

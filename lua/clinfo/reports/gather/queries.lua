@@ -1,8 +1,10 @@
 -- Which properties a report needs of a live platform, a device or the loader, and their answers.
 
+local amdLayout = require "clinfo.reports.format.amd_layout"
 local core = require "clinfo.core"
 local layout = require "clinfo.reports.format.layout"
 local object = require "clinfo.model.object"
+local probes = require "clinfo.reports.gather.probes"
 local properties = require "clinfo.model.properties"
 
 -- Forms that show these even where their gate is closed, if the driver answers.
@@ -70,7 +72,7 @@ local function shownNames(kind, request)
     return layout.names(kind)
   end
   local names = {}
-  for position, line in ipairs(require("clinfo.reports.format.amd_layout")[kind]) do
+  for position, line in ipairs(amdLayout[kind]) do
     names[position] = line.name
   end
   return names
@@ -109,7 +111,7 @@ function queries.offlineDevice(device, request)
     return askAll(device, OFFLINE_NAMES, request)
   end
   local answers = queries.device(device, request)
-  require("clinfo.reports.gather.probes").runNow(device, request, answers)
+  probes.runNow(device, request, answers)
   return answers
 end
 

@@ -1,22 +1,20 @@
 -- Finds the report in a text as people save or paste it, and hands it to the reader of its form.
+local amd = require "clinfo.reports.read.amd"
+local human = require "clinfo.reports.read.human"
+local json = require "clinfo.reports.read.json"
+local lines = require "clinfo.reports.read.lines"
+local list = require "clinfo.reports.read.list"
+local raw = require "clinfo.reports.read.raw"
 local refusal = require "clinfo.reports.read.refusal"
 
 ---@alias clinfo.FormReader fun(report: string, start: integer): clinfo.Description
 
----@param name string a module in clinfo.reports.read
----@return clinfo.FormReader
-local function whole(name)
-  return function(report, start)
-    return require("clinfo.reports.read." .. name).read(report, start)
-  end
-end
-
----@param dialect string a module in clinfo.reports.read
+---@param dialect clinfo.Dialect
 ---@param start? integer where to begin, if not at the sign
 ---@return clinfo.FormReader
 local function byLine(dialect, start)
   return function(report, sign)
-    return require("clinfo.reports.read.lines").read(report, start or sign, require("clinfo.reports.read." .. dialect))
+    return lines.read(report, start or sign, dialect)
   end
 end
 
@@ -25,23 +23,23 @@ end
 ---@type [string, string, clinfo.FormReader][][]
 local SIGNS = {
   {
-    { "{", '^{%s*"platforms"', whole "json" },
-    { "{", '^{%s*"devices"%s*:%s*%[', whole "json" }, -- with its keys in another order
-    { "{", '^{%s*"icd_loader"', whole "json" },
-    { "#PLATFORMS", "^#PLATFORMS[^%w\n]+%d", byLine "raw" },
-    { "Number of platforms", "^Number of platforms:[^%w\n]*%d", byLine "amd" },
-    { "Number of platforms", "^Number of platforms[^%w:\n]+%d", byLine "human" },
+    { "{", '^{%s*"platforms"', json.read },
+    { "{", '^{%s*"devices"%s*:%s*%[', json.read }, -- with its keys in another order
+    { "{", '^{%s*"icd_loader"', json.read },
+    { "#PLATFORMS", "^#PLATFORMS[^%w\n]+%d", byLine(raw) },
+    { "Number of platforms", "^Number of platforms:[^%w\n]*%d", byLine(amd) },
+    { "Number of platforms", "^Number of platforms[^%w:\n]+%d", byLine(human) },
   },
   { -- what `-d` prints, or what is left of a report without its start
-    { "\n[", "^\n%[[^\n]-%]%s+CL_[PD]", byLine("raw", 1) },
-    { "\nDevice Name", "^\nDevice Name[ \t]", byLine("human", 1) },
-    { "\nDevice Extensions", "^\nDevice Extensions[ \t]", byLine("human", 1) },
-    { "\nNumber of devices:", "", byLine("amd", 1) },
-    { "\nDevice endianess:", "", byLine("amd", 1) },
+    { "\n[", "^\n%[[^\n]-%]%s+CL_[PD]", byLine(raw, 1) },
+    { "\nDevice Name", "^\nDevice Name[ \t]", byLine(human, 1) },
+    { "\nDevice Extensions", "^\nDevice Extensions[ \t]", byLine(human, 1) },
+    { "\nNumber of devices:", "", byLine(amd, 1) },
+    { "\nDevice endianess:", "", byLine(amd, 1) },
   },
   {
-    { "Platform #", "^Platform #%d+: ", whole "list" },
-    { "0: ", "^%f[^\n\0]0: [^\n]*\n[01]%.?%d?: ", whole "list" },
+    { "Platform #", "^Platform #%d+: ", list.read },
+    { "0: ", "^%f[^\n\0]0: [^\n]*\n[01]%.?%d?: ", list.read },
   },
 }
 

@@ -1,5 +1,4 @@
--- Saved reports: reads any form of them into a machine, and saves a machine.
-local core = require "clinfo.core"
+-- Saved reports: reads any form of them into a machine.
 local errors = require "clinfo.errors"
 local forms = require "clinfo.reports.read.forms"
 local machine = require "clinfo.model.machine"
@@ -68,21 +67,6 @@ function saved.load(path)
     return nil, printable(message --[[@as string]])
   end
   return saved.read(file, path)
-end
-
----Writes a machine as clinfo's JSON. The file is replaced whole or not at all.
----@param source clinfo.Machine
----@param path string
----@return true?
----@return string? message
-function saved.save(source, path)
-  errors.checkType(path, "string", "the path")
-  local description = source.description or assert(require("clinfo.reports.gather").take().description)
-  local written, message = core.replaceFile(path, require("clinfo.reports.write.json").write(description))
-  if not written then
-    return nil, printable(message --[[@as string]])
-  end
-  return true
 end
 
 return saved

@@ -1,4 +1,4 @@
--- Reads back one answer that clinfo.reports.format.values spelt, in raw or in human form. Text that spells none gives nil.
+-- Reads back one answer as format/values.lua spelt it, in raw or in human form. Text that spells none gives nil.
 local layout = require "clinfo.reports.format.layout"
 local text = require "clinfo.base.text"
 local types = require "clinfo.model.properties.types"

@@ -1,8 +1,10 @@
 -- The human and raw forms: clinfo's sections, with labels and values in two columns.
 
 local failures = require "clinfo.reports.format.failures"
+local human = require "clinfo.reports.write.human"
 local layout = require "clinfo.reports.format.layout"
 local list = require "clinfo.reports.write.list"
+local loaderNotes = require "clinfo.reports.write.loader_notes"
 local properties = require "clinfo.model.properties"
 local text = require "clinfo.base.text"
 local values = require "clinfo.reports.format.values"
@@ -74,7 +76,7 @@ end
 ---@param answers table
 function Page:properties(kind, answers)
   if self.request.format == "human" then
-    return self:rows(require("clinfo.reports.write.human").rows(kind, answers, self.request))
+    return self:rows(human.rows(kind, answers, self.request))
   end
   for _, name in ipairs(layout.names(kind)) do
     if answers[name] ~= nil and self.request:hasProperty(name) then
@@ -145,7 +147,7 @@ function Page:closingSections(description)
   self:belongTo("OCLICD", "*")
   self:properties("loader", loader)
   if isHuman then
-    self:add(require("clinfo.reports.write.loader_notes").write(description))
+    self:add(loaderNotes.write(description))
   end
 end
 

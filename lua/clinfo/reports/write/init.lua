@@ -1,15 +1,21 @@
--- A machine's report as text: takes the snapshot that the options call for and hands it to their writer.
+-- A machine's report as text: gathers what the options call for and hands it to the writer of their format.
 
+local amd = require "clinfo.reports.write.amd"
+local columns = require "clinfo.reports.write.columns"
 local errors = require "clinfo.errors"
+local gather = require "clinfo.reports.gather"
+local json = require "clinfo.reports.write.json"
+local list = require "clinfo.reports.write.list"
+local machines = require "clinfo.model.machine"
 local requests = require "clinfo.reports.format.request"
 
-local WRITERS = { human = "columns", raw = "columns", json = "json", amd = "amd" }
+local WRITERS = { human = columns, raw = columns, json = json, amd = amd }
 
 ---@param request clinfo.ReportRequest
 ---@return { write: fun(description: clinfo.Description, request: clinfo.ReportRequest): string }
 local function writerOf(request)
   local isPlainList = request.list and not request.properties and request.format ~= "json"
-  return (require("clinfo.reports.write." .. (isPlainList and "list" or WRITERS[request.format])))
+  return isPlainList and list or WRITERS[request.format]
 end
 
 local report = {}
@@ -26,10 +32,10 @@ end
 ---@return string
 function report.render(machine, options)
   local request = requests.new(options)
-  if not require("clinfo.model.machine").is(machine) then
+  if not machines.is(machine) then
     errors.raise "option 'machine' must be a machine, as from cl.load or cl.snapshot"
   end
-  return report.write(require("clinfo.reports.gather").describe(machine, request), request)
+  return report.write(gather.describe(machine, request), request)
 end
 
 return report

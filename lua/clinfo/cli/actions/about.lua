@@ -1,4 +1,4 @@
--- The actions in which the command speaks of itself: --version and --help.
+-- The actions of --version and --help.
 
 local options = require "clinfo.cli.options"
 

@@ -1,0 +1,63 @@
+-- The work of a child process: a function's name and plain data, sent as Lua source and answered as Lua source.
+-- A child needs nothing else of its parent but the environment, so it may be forked or spawned.
+local core = require "clinfo.core"
+
+local job = {}
+
+---@class clinfo.Job
+---@field module string as `require` takes it
+---@field name string a function of that module; it returns, or raises, plain data
+---@field arguments? any[] plain data: strings, numbers, booleans and tables of those
+
+---Plain data as a Lua expression.
+---@param value any
+---@return string
+local function serialize(value)
+  if type(value) ~= "table" then
+    return ("%q"):format(value)
+  end
+  local fields = {}
+  for key, item in pairs(value) do
+    fields[#fields + 1] = ("[%s]=%s"):format(serialize(key), serialize(item))
+  end
+  return "{" .. table.concat(fields, ",") .. "}"
+end
+
+---Does the job in this process.
+---@param work clinfo.Job
+---@return any
+function job.call(work)
+  return require(work.module)[work.name](table.unpack(work.arguments or {}))
+end
+
+---In the parent: the chunk that a child is to run. It returns the text for `job.decode`.
+---@param work clinfo.Job
+---@param variables table<string, string> to set in the child's environment
+---@return string
+function job.encode(work, variables)
+  local chunk = "package.path, package.cpath = %q, %q; return require(%q).serve(%s, %s)"
+  return chunk:format(package.path, package.cpath, "clinfo.icd.isolate.job", serialize(work), serialize(variables))
+end
+
+---In the child: does the job, and spells what became of it.
+---@param work clinfo.Job
+---@param variables table<string, string>
+---@return string
+function job.serve(work, variables)
+  for name, value in pairs(variables) do
+    core.setVariable(name, value)
+  end
+  local returned, value = pcall(job.call, work)
+  local isPlain, text = pcall(serialize, value)
+  return ("return %s,%s"):format(returned and isPlain, isPlain and text or serialize(text))
+end
+
+---In the parent: reads what `job.serve` gave.
+---@param text string
+---@return boolean returned false if the job raised
+---@return any value what it returned or raised
+function job.decode(text)
+  return assert(load(text, "=a child's result", "t", {}))()
+end
+
+return job
