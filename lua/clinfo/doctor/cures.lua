@@ -36,7 +36,7 @@ function cures.mayWrite(path)
   return facts ~= nil and facts.isWritable
 end
 
----Containers have root and no sudo.
+---Gives "sudo " only where it is needed, since a container often runs as root and has no sudo.
 ---@param path string
 ---@return string
 local function sudoFor(path)
@@ -68,7 +68,8 @@ function cures.export(name, value)
   return cures.command("export %s=%s", name, value)
 end
 
----ocl-icd reads the first variable. The Khronos loader reads the second, and finds no folder in the first.
+---ocl-icd takes the library from OCL_ICD_VENDORS. The Khronos loader takes it from OCL_ICD_FILENAMES, and loads no
+---other, since OCL_ICD_VENDORS then names no folder.
 ---@param library string
 ---@return string
 function cures.useOnly(library)

@@ -10,7 +10,7 @@ local drivers = {}
 
 local REINSTALL = "Reinstall that driver, or take it from the loader"
 
----@param driver clinfo.DriverTrial
+---@param driver clinfo.SurveyedDriver
 ---@param census clinfo.Census
 ---@return clinfo.Finding
 local function namesNothing(driver, census)
@@ -28,7 +28,7 @@ local function namesNothing(driver, census)
   return finding.new("bad-icd", true, message, REINSTALL, cures.unregister(driver))
 end
 
----@param driver clinfo.DriverTrial
+---@param driver clinfo.SurveyedDriver
 ---@return clinfo.Finding
 local function unloadable(driver)
   local bare = driver.library:gsub("^\u{FEFF}", ""):match "^%s*(.-)%s*$"
@@ -41,7 +41,7 @@ local function unloadable(driver)
   return finding.new("unloadable", true, message, REINSTALL, cures.unregister(driver))
 end
 
----@param driver clinfo.DriverTrial
+---@param driver clinfo.SurveyedDriver
 ---@param census clinfo.Census
 ---@return clinfo.Finding
 local function offersNothing(driver, census)
@@ -52,7 +52,7 @@ local function offersNothing(driver, census)
     cure or cures.unregister(driver))
 end
 
----@param driver clinfo.DriverTrial
+---@param driver clinfo.SurveyedDriver
 ---@return clinfo.Finding
 local function skipped(driver)
   local message = registrations.name(driver) .. " works alone, but the loader skips it beside the other drivers"
@@ -60,8 +60,8 @@ local function skipped(driver)
 end
 
 ---The Khronos loader loads a library once, however often it is named.
----@param driver clinfo.DriverTrial
----@param twin clinfo.DriverTrial
+---@param driver clinfo.SurveyedDriver
+---@param twin clinfo.SurveyedDriver
 ---@return clinfo.Finding?
 local function repeats(driver, twin)
   local message = "one driver is registered twice, as %s and as %s, so its devices are listed twice"
@@ -69,7 +69,7 @@ local function repeats(driver, twin)
     message:format(registrations.name(twin), registrations.name(driver)), "Keep one", cures.unregister(driver)) or nil
 end
 
----@param driver clinfo.DriverTrial
+---@param driver clinfo.SurveyedDriver
 ---@param census clinfo.Census
 ---@return boolean
 local function isShown(driver, census)
@@ -81,9 +81,9 @@ local function isShown(driver, census)
   return false
 end
 
----@param driver clinfo.DriverTrial
+---@param driver clinfo.SurveyedDriver
 ---@param census clinfo.Census
----@param twin? clinfo.DriverTrial an earlier one with the same library
+---@param twin? clinfo.SurveyedDriver an earlier one with the same library
 ---@return clinfo.Finding?
 local function examineOne(driver, census, twin)
   if not driver.library then

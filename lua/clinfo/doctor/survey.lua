@@ -19,7 +19,8 @@ local MODULE = "clinfo.doctor.survey"
 ---@field hasLoader boolean
 ---@field reason? string why there is no platform
 
----@class clinfo.DriverTrial: clinfo.Registration
+---A registered driver, with what became of it in a child process of its own.
+---@class clinfo.SurveyedDriver: clinfo.Registration
 ---@field path? string the library's real file, if it loads
 ---@field linkerReason? string if it does not
 ---@field census? clinfo.Census with this driver alone; nil if OpenCL has already started in this process
@@ -29,7 +30,7 @@ local MODULE = "clinfo.doctor.survey"
 ---@field findings clinfo.Finding[] about platforms and devices
 ---@field leftOut clinfo.Culprit[]
 ---@field noisy clinfo.Culprit[]
----@field drivers clinfo.DriverTrial[] every registered one
+---@field drivers clinfo.SurveyedDriver[] every registered one
 ---@field oversights clinfo.Oversight[]
 ---@field timeout number
 
@@ -59,9 +60,9 @@ function survey.examineAlone(library, canStart)
 end
 
 ---Adds to a driver what becomes of it in a process of its own; nothing if it crashes or hangs there.
----@param driver clinfo.DriverTrial
+---@param driver clinfo.SurveyedDriver
 ---@param timeout number
----@return clinfo.DriverTrial
+---@return clinfo.SurveyedDriver
 function survey.tryAlone(driver, timeout)
   local job = { module = MODULE, name = "examineAlone", arguments = { driver.library, not startup.isTooLate() } }
   local outcome = child.run(job, { drivers = { driver }, timeout = timeout, isQuiet = true })
@@ -98,7 +99,7 @@ function survey.take(timeout)
   result.drivers, result.oversights = registrations.list()
   for _, driver in ipairs(result.drivers) do
     if driver.library and not isLeftOut[driver.library] then
-      survey.tryAlone(driver --[[@as clinfo.DriverTrial]], timeout)
+      survey.tryAlone(driver --[[@as clinfo.SurveyedDriver]], timeout)
     end
   end
   return result

@@ -7,13 +7,14 @@ local registrations = require "clinfo.icd.registrations"
 
 local unseen = {}
 
----@class clinfo.Vendor
+---A driver that is looked for even if nothing registers it.
+---@class clinfo.WellKnownDriver
 ---@field file string the .icd file that it installs
 ---@field servesGpus? boolean
 ---@field [integer] string where its library may be
 
----@type clinfo.Vendor[]
-local VENDORS = {
+---@type clinfo.WellKnownDriver[]
+local WELL_KNOWN = {
   { file = "nvidia.icd", servesGpus = true, "libnvidia-opencl.so.1" },
   { file = "amdocl64.icd", servesGpus = true, "libamdocl64.so", "/opt/rocm/lib/libamdocl64.so",
     "/opt/rocm/opencl/lib/libamdocl64.so" },
@@ -33,11 +34,11 @@ local function stem(library)
 end
 
 ---@param library string
----@return clinfo.Vendor
-local function vendorOf(library)
-  for _, vendor in ipairs(VENDORS) do
-    if stem(vendor[1]) == stem(library) then
-      return vendor
+---@return clinfo.WellKnownDriver
+local function lookUp(library)
+  for _, known in ipairs(WELL_KNOWN) do
+    if stem(known[1]) == stem(library) then
+      return known
     end
   end
   return { file = stem(library) .. ".icd" }
@@ -51,7 +52,7 @@ end
 
 ---@param search clinfo.Search
 ---@param library string?
----@return clinfo.DriverTrial? if it loads, and is new to the search
+---@return clinfo.SurveyedDriver? if it loads, and is new to the search
 local function discover(search, library)
   if not library or search.isKnown[stem(library)] then
     return nil
@@ -63,15 +64,15 @@ local function discover(search, library)
   end
 end
 
----Once OpenCL has started, a driver cannot be asked for its devices, and its vendor must tell.
----@param driver clinfo.DriverTrial
+---Once OpenCL has started, a new driver cannot be asked for its devices, so the table above says whether it has GPUs.
+---@param driver clinfo.SurveyedDriver
 ---@param census clinfo.Census
 ---@return boolean?
 local function addsGpu(driver, census)
   if driver.census then
     return driver.census.hasGpu
   end
-  return vendorOf(driver.library).servesGpus and not census.hasGpu
+  return lookUp(driver.library).servesGpus and not census.hasGpu
 end
 
 ---@param library string
@@ -82,17 +83,17 @@ local function registration(library)
   if variable and not registrations.isFolder(place) then
     return "Use it by itself", cures.useOnly(library)
   end
-  local cure = cures.register(registrations.fileIn(place, vendorOf(library).file), library)
+  local file = registrations.fileIn(place, lookUp(library).file)
   local withoutRoot = (" (without root, `%s` uses it by itself)"):format(cures.useOnly(library))
-  return "Show it to the loader" .. (cure:find "| sudo " and withoutRoot or ""), cure
+  return "Show it to the loader" .. (cures.mayWrite(file) and "" or withoutRoot), cures.register(file, library)
 end
 
 ---@param search clinfo.Search
----@param driver clinfo.DriverTrial
+---@param driver clinfo.SurveyedDriver
 ---@param oversight? clinfo.Oversight
 local function report(search, driver, oversight)
   local census, place, variable = search.survey.census, registrations.place()
-  -- Whoever points the loader elsewhere has chosen their drivers, and misses none that they did not name.
+  -- A user who points the loader at another folder has chosen the drivers, so one outside it is not missed.
   local isWanted = oversight or not variable or place:gsub("/$", "") == loader.inUse().folder
   local cause = oversight and ("not registered with this loader (%s), which %s"):format(
     loader.inUse().path or "none", oversight.reason) or "no .icd file registers it"
@@ -140,9 +141,9 @@ local function checkOversights(search)
 end
 
 ---@param search clinfo.Search
-local function checkVendors(search)
-  for _, vendor in ipairs(VENDORS) do
-    for _, library in ipairs(vendor) do
+local function checkWellKnown(search)
+  for _, known in ipairs(WELL_KNOWN) do
+    for _, library in ipairs(known) do
       local driver = discover(search, library)
       if driver then
         report(search, driver)
@@ -162,7 +163,7 @@ function unseen.examine(survey)
   end
   checkOversights(search)
   checkHidden(search)
-  checkVendors(search)
+  checkWellKnown(search)
   return search.findings
 end
 

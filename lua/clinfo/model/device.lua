@@ -102,7 +102,7 @@ local function describe(self)
   )
 end
 
-local class = object.class {
+local deviceType = object.defineType {
   kind = "device",
   methods = Device,
   fields = {
@@ -123,7 +123,7 @@ local device = {}
 function device.new(source, platform, index, parent)
   source.platform, source.platformSource = platform, object.source(platform, "platform")
   source.index, source.parent = index, parent
-  return object.new(class, source)
+  return object.new(deviceType, source)
 end
 
 return device

@@ -30,7 +30,7 @@ function lists.filter(objects, ...)
   return setmetatable(list, metatable)
 end
 
----The first of the objects that pass the filters which no later one beats.
+---The best of the objects that pass the filters; of equals, the earliest.
 ---@generic T
 ---@param objects T[]
 ---@param kind string

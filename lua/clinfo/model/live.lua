@@ -101,10 +101,11 @@ function live.machine()
     for position, handle in ipairs(handles or {}) do
       platforms[position] = live.platform(handle, position - 1)
     end
-    if handles and #handles == 0 then
+    local lacksDrivers = handles and #handles == 0
+    if lacksDrivers then
       reason = "the OpenCL loader finds no driver: none is registered, or none loads (lua-clinfo --doctor tells which)"
     end
-    current = machine.new { platforms = platforms, live = true, reason = reason }
+    current = machine.new { platforms = platforms, live = true, reason = reason, lacksDrivers = lacksDrivers }
   end
   return current
 end
@@ -122,7 +123,7 @@ end
 ---@param owner? clinfo.Platform
 ---@return fun(name: string): integer?
 function live.functionLocator(owner)
-  -- Older drivers have no slot for the first lookup, and a sole newer one may have dropped the second.
+  -- A driver before 1.2 has no lookup by platform, and a sole newer one may lack clGetExtensionFunctionAddress.
   local handle = owner and owner:isAtLeast(1, 2) and core.handleOf(owner)
   local asksLoader = not handle or #live.machine().platforms > 1
   return function(name)

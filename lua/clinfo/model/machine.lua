@@ -17,6 +17,7 @@ local recorded = require "clinfo.model.recorded"
 ---@field description? clinfo.Description of a machine that is not live
 ---@field live? boolean whether it is this process's machine
 ---@field reason? string why a live machine has no platform
+---@field lacksDrivers? boolean the loader works and finds no driver; `reason` then names the doctor
 local Machine = {}
 
 local metatable = { __name = "clinfo.Machine" }
@@ -86,7 +87,7 @@ function Machine:save(path)
   return require("clinfo.reports.write.save").toFile(checked(self), path)
 end
 
-metatable.__index = errors.onlyFields("machine", "platforms description live reason", Machine)
+metatable.__index = errors.onlyFields("machine", "platforms description live reason lacksDrivers", Machine)
 
 function metatable:__tostring()
   local lines = {}
@@ -101,7 +102,7 @@ end
 
 local machine = {}
 
----@param fields {platforms: clinfo.Platform[], description: clinfo.Description?, live: boolean?, reason: string?}
+---@param fields table those of a clinfo.Machine
 ---@return clinfo.Machine
 function machine.new(fields)
   return setmetatable(fields, metatable) --[[@as clinfo.Machine]]

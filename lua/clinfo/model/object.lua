@@ -4,7 +4,7 @@ local errors = require "clinfo.errors"
 local gates = require "clinfo.model.properties.gates"
 local properties = require "clinfo.model.properties"
 
----Where an object's answers come from (live.lua or described.lua), and its place in its machine.
+---Where an object's answers come from (live.lua or recorded.lua), and its place in its machine.
 ---@class clinfo.Source
 ---@field answer fun(self: clinfo.Source, row: clinfo.Property): any, {error: integer|true}?
 ---@field hasType fun(self: clinfo.Source, mask: integer): boolean
@@ -23,12 +23,13 @@ local properties = require "clinfo.model.properties"
 
 ---@alias clinfo.Object clinfo.Platform|clinfo.Device
 
----@class clinfo.Class
+---What all platforms, or all devices, have in common.
+---@class clinfo.ObjectType
 ---@field kind "platform"|"device"
 ---@field methods table<string, function>
 ---@field fields table<string, fun(source: clinfo.Source, self: any): any> fields that are not properties
 ---@field describe fun(self: any): string
----@field metatable? table of its objects; `object.class` makes it
+---@field metatable? table of its objects; `object.defineType` makes it
 
 local object = {}
 
@@ -168,25 +169,25 @@ function object.getter(field)
 end
 
 ---Finds what `self[key]` is the first time it is read.
----@param class clinfo.Class
+---@param objectType clinfo.ObjectType
 ---@param self clinfo.Object
 ---@param key any
 ---@return any value
 ---@return boolean? lasting whether later reads may share this value
-local function resolve(class, self, key)
-  local source, row = sources[self], properties.byField[class.kind][key]
+local function resolve(objectType, self, key)
+  local source, row = sources[self], properties.byField[objectType.kind][key]
   if row then
     local value = valueOf(source, row)
     -- Sets and lists are made anew for each read, so that what one caller does to them reaches no other.
     local isMutable = type(value) == "table" and not getmetatable(value)
     -- A sub-device keeps nothing, so that every read after its release says so.
     return value, not (row.volatile or isMutable or source.parent)
-  elseif class.fields[key] then
-    return class.fields[key](source, self), true
-  elseif class.methods[key] then
-    return class.methods[key], true
+  elseif objectType.fields[key] then
+    return objectType.fields[key](source, self), true
+  elseif objectType.methods[key] then
+    return objectType.methods[key], true
   elseif type(key) == "string" then
-    errors.unknownField(class.kind, key, properties.byField[class.kind], class.fields, class.methods)
+    errors.unknownField(source.kind, key, properties.byField[source.kind], objectType.fields, objectType.methods)
   end
 end
 
@@ -210,53 +211,53 @@ local function refuseAssignment(self, key)
   errors.raise("cannot set '%s': a %s is read-only", tostring(key), sources[self].kind)
 end
 
----What was read once lies in the object itself, since `__index` costs more than three plain reads even as a table.
----The price is that only an assignment to a field that has not been read is caught.
----@param class clinfo.Class
+---A value is cached in the object itself, since `__index` costs more than three plain reads even as a table.
+---So `__newindex` catches only an assignment to a field that has not been read yet.
+---@param objectType clinfo.ObjectType
 ---@return table
-local function metatableOf(class)
+local function metatableOf(objectType)
   return {
     __index = function(self, key)
-      local value, lasting = resolve(class, self, key)
+      local value, lasting = resolve(objectType, self, key)
       if lasting then
         rawset(self, key, value)
       end
       return value
     end,
-    __name = "clinfo." .. class.kind,
+    __name = "clinfo." .. objectType.kind,
     __newindex = refuseAssignment,
     __pairs = walk,
-    __close = class.methods.release,
-    __tostring = class.describe,
+    __close = objectType.methods.release,
+    __tostring = objectType.describe,
   }
 end
 
----Completes a class with the shared members and a getter for each property.
----@param class clinfo.Class
----@return clinfo.Class
-function object.class(class)
-  for field in pairs(properties.byField[class.kind]) do
-    class.methods[properties.getterName(field)] = object.getter(field)
+---Completes a type with the shared members and a getter for each property.
+---@param objectType clinfo.ObjectType
+---@return clinfo.ObjectType
+function object.defineType(objectType)
+  for field in pairs(properties.byField[objectType.kind]) do
+    objectType.methods[properties.getterName(field)] = object.getter(field)
   end
   for name, method in pairs(Queryable) do
-    class.methods[name] = method
+    objectType.methods[name] = method
   end
   for _, name in ipairs { "ID", "index" } do
-    class.fields[name] = function(source)
+    objectType.fields[name] = function(source)
       return source[name]
     end
   end
-  class.metatable = metatableOf(class)
-  return class
+  objectType.metatable = metatableOf(objectType)
+  return objectType
 end
 
 ---Makes a platform or device.
----@param class clinfo.Class
+---@param objectType clinfo.ObjectType
 ---@param source clinfo.Source
 ---@return any
-function object.new(class, source)
-  local self = setmetatable({}, class.metatable)
-  source.kind, sources[self] = class.kind, source
+function object.new(objectType, source)
+  local self = setmetatable({}, objectType.metatable)
+  source.kind, sources[self] = objectType.kind, source
   return self
 end
 

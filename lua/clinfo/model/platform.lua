@@ -93,7 +93,7 @@ function Platform:isVendorIntel()
   return vendorContains(self, "Intel")
 end
 
-local class = object.class {
+local platformType = object.defineType {
   kind = "platform",
   methods = Platform,
   fields = {
@@ -113,7 +113,7 @@ local platform = {}
 ---@return clinfo.Platform
 function platform.new(source, index)
   source.index, source.places = index, { [index] = true }
-  return object.new(class, source)
+  return object.new(platformType, source)
 end
 
 return platform

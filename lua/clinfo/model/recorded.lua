@@ -4,7 +4,7 @@ local device = require "clinfo.model.device"
 local platform = require "clinfo.model.platform"
 local properties = require "clinfo.model.properties"
 
----@class clinfo.DescribedSource: clinfo.Source
+---@class clinfo.RecordedSource: clinfo.Source
 ---@field answers table<string, any>
 ---@field extensions? table<string, true>
 local Source = { recorded = true }
@@ -22,7 +22,7 @@ function Source:answer(row)
   return answer
 end
 
----@param source clinfo.DescribedSource
+---@param source clinfo.RecordedSource
 ---@param field string
 local function valueOf(source, field)
   local row = properties.byField[source.kind][field]

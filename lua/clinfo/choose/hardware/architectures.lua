@@ -1,6 +1,6 @@
 -- The table of architectures: how wide a compute unit is, and how drivers name it. docs/choosing.md gives the sources.
 
----The list part holds patterns for clinfo.choose.hardware.names; the first row that matches wins. Besides names they see
+---The list part holds patterns for names.lua; the first row that matches wins. Besides names they see
 ---"sm_8.6" (NVIDIA's compute capability), "ip_12.55" (Intel's IP version) and "gfxip_10.1" (AMD's graphics IP).
 ---@class clinfo.Architecture: string[]
 ---@field name string

@@ -70,7 +70,7 @@ end
 ---@return (integer|true)?
 function drivers.failedProbe(device)
   local _, failure = object.answer(device, PROBE)
-  -- That code refuses the question about the kernel, which was built.
+  -- This error comes from the query about the kernel, so the build itself succeeded.
   return failure and failure.error ~= CL_INVALID_VALUE and failure.error or nil
 end
 

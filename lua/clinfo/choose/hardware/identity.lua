@@ -24,7 +24,7 @@ local function format(domain, bus, slot, pciFunction)
   return ("%04x:%02x:%02x.%x"):format(domain or 0, bus, slot, pciFunction or 0)
 end
 
----As lspci writes it: "0000:01:00.0". A driver that cannot tell the domain means the first.
+---As lspci writes it: "0000:01:00.0". The domain is 0 where the driver does not tell it.
 ---@param device clinfo.Device
 ---@return string?
 function identity.pci(device)
@@ -32,7 +32,7 @@ function identity.pci(device)
   local address = record.pciBus
     and record.pciDevice
     and format(record.pciDomain, record.pciBus, record.pciDevice, record.pciFunction)
-  -- That address is the host bridge's, and what a driver says when it does not know.
+  -- An address of all zeros is the host bridge's, and drivers give it when they do not know.
   return address ~= format(0, 0, 0, 0) and address or nil
 end
 

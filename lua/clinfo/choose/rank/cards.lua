@@ -29,8 +29,8 @@ local function match(sighting, candidates)
   return nil
 end
 
----Those with both an address and a UUID come first, since they link those with only one. Where keys conflict the first
----sighting wins, so the rest of the order must not be the loader's.
+---Devices with both an address and a UUID come first, since they link devices that have only one of the two. Where keys
+---conflict the earliest sighting wins, so ties go by platform name: the loader's order must not change the result.
 ---@param devices clinfo.Device[]
 ---@return clinfo.Sighting[]
 local function sightingsOf(devices)

@@ -28,7 +28,7 @@ rules.STANDINGS = UNAVAILABLE
 -- Peak arithmetic overrates whatever shares the host's memory, and real kernels reach little of a CPU's.
 local KIND_WEIGHTS = { ["discrete GPU"] = 3, ["accelerator card"] = 3, CPU = 1 / 4 }
 
--- What is left of the peak where half of it needs instructions in pairs, which few kernels have.
+-- The share of the peak that counts on a chip that reaches it only by dual issue, which few kernels allow.
 local PAIRED_WEIGHT = 0.6
 
 local OTHER_KINDS = { ACCELERATOR = "accelerator", CUSTOM = "custom device" }

@@ -78,7 +78,7 @@ function wording.failure(survey)
   end
   local absences = wording.absences(survey.machine)
   if #survey.machine.platforms == 0 then
-    return "no OpenCL device: " .. absences[1] .. (absences[1]:find "%-%-doctor" and "" or "; " .. SEE_DOCTOR)
+    return "no OpenCL device: " .. absences[1] .. (survey.machine.lacksDrivers and "" or "; " .. SEE_DOCTOR)
   end
   local heading = "no OpenCL device; " .. SEE_DOCTOR
   if #lines > 0 then

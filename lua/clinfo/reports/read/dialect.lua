@@ -17,7 +17,7 @@ local values = require "clinfo.reports.read.values"
 ---@field mask? integer the bits that the lines below it must all tell
 ---@field bit? integer the line, which stands under another, says whether this bit is set
 ---@field optional? boolean its bits may be told in part, and then count for nothing
----@field isWordy? boolean versions of clinfo differ in its words, so a value that cannot be read shows no damage
+---@field isListOfNames? boolean clinfo's versions differ in the names, so an unreadable value is no sign of damage
 
 ---@class clinfo.Dialect
 ---@field entries table<string, clinfo.Entry> by label
@@ -32,10 +32,11 @@ local dialect = {}
 -- Far above any real list, and keeps the time to join its pieces linear.
 local LONGEST_KERNELS = 4096
 
----Whether a property is spelt as a list of names or handles. The type is left out, since no choice can do without it.
+---Whether a property is spelt as a list of names or handles. CL_DEVICE_TYPE does not count: it must be readable,
+---since choosing a device needs it.
 ---@param row clinfo.Property
 ---@return boolean
-local function isWordy(row)
+local function isListOfNames(row)
   local kind, show = (row.type.element or row.type).kind, layout.lineOf[row.name].show
   local isList = row.type.kind == "list" and (kind == "enum" or show == "handles" or show == "interops")
   return isList or row.type.kind == "bits" and row.name ~= "CL_DEVICE_TYPE"
@@ -63,7 +64,7 @@ function dialect.property(name, read)
   return {
     role = row.kind,
     name = row.name,
-    isWordy = isWordy(row),
+    isListOfNames = isListOfNames(row),
     continue = row.name == "CL_DEVICE_BUILT_IN_KERNELS" and continueKernels or nil,
     read = function(value, answers)
       local answer

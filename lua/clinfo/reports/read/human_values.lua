@@ -101,7 +101,7 @@ end
 local function readCombined(line, spelt, answers)
   local rest = spelt:gsub("<[^<>]*>", function(placeholder)
     local failure = values.failure(placeholder, properties.byName[line.names[1]])
-    -- In place of both vector widths, clinfo blames the preferred one whichever failed.
+    -- clinfo's placeholder for the two vector widths names the preferred width, whichever query failed.
     local isTrusted = line.show ~= "vectorWidths" or placeholder ~= spelt
     for _, name in ipairs(isTrusted and line.names or {}) do
       answers[name] = placeholder:find(name, 1, true) and failure or answers[name]

@@ -161,7 +161,7 @@ function Reader:read(line)
       refusal.raise("the report is abridged: the list of extensions on line %d is not whole", self.number)
     end
     local isRead = self:take(entry, value == self.dialect.empty and "" or value)
-    if not isRead and not (entry.isWordy and self.hasLineEnd) then
+    if not isRead and not (entry.isListOfNames and self.hasLineEnd) then
       self:damaged("has a value that cannot be read", line)
     end
     if not inner then

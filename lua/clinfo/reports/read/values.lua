@@ -145,7 +145,7 @@ function byKind.list(spelt, type)
   return values.each(spelt, "[^%s,]+", values.ofType, type.element)
 end
 
----The human form says it twice, which shows a lost digit.
+---The human form gives a version both as a number and in dotted form, so a lost digit shows.
 function byName.version(spelt)
   local packed, dotted = spelt:match "^(%w+) %(([%d.]+)%)$"
   local version = values.integer(packed or spelt)

@@ -11,6 +11,8 @@ local values = require "clinfo.reports.format.values"
 
 local quote, map = text.jsonString, values.map
 
+local TOPOLOGY_PCIE = 1
+
 -- The key of the names in a bit field, by type; "capabilities" for any other.
 local BITS_KEYS = {
   affinityDomains = "domain",
@@ -148,8 +150,8 @@ local function property(row, answer)
   if failures.is(answer) then
     return quote(values.spell(row, answer, "raw")), answer.log ~= nil
   elseif AS_TEXT[type.name] or AS_TEXT[type.kind] or show == "interops" then
-    local spelt = values.spell(row, answer, "raw")
-    return quote(spelt), show == "interops" or type.name == "topologyAmd" and not spelt:find "^PCI"
+    local isLossy = show == "interops" or type.name == "topologyAmd" and answer.type ~= TOPOLOGY_PCIE
+    return quote(values.spell(row, answer, "raw")), isLossy
   elseif show == "handles" then
     return array(map(answer, function(address)
       return ('"%#x"'):format(address)
