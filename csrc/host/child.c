@@ -19,8 +19,6 @@ static void note_progress(lua_State *L, lua_Debug *event) {
 static const char *run_chunk(const os_job *job, size_t *size) {
     lua_State *L = job->interpreter;
     lua_sethook(L, note_progress, LUA_MASKRET, 0);
-    if (lua_isfunction(L, 1))
-        return lua_pushvalue(L, 1), lua_pcall(L, 0, 1, 0) == LUA_OK ? lua_tolstring(L, -1, size) : NULL;
     bool has_returned =
         luaL_loadbufferx(L, job->request, job->request_size, "=a child's job", "t") == LUA_OK &&
         lua_pcall(L, 0, 1, 0) == LUA_OK;
@@ -39,7 +37,7 @@ static int core_start_child(lua_State *L) {
                   .folder = lua_tostring(L, 3),
                   .is_quiet = lua_toboolean(L, 4),
                   .runs_exit_handlers = lua_toboolean(L, 5)};
-    job.request = lua_tolstring(L, 1, &job.request_size);
+    job.request = check_string(L, 1, "the job", &job.request_size);
     lua_settop(L, 5);
     os_child *child = lua_newuserdatauv(L, sizeof *child, 0);
     *child = (os_child){0};

@@ -4,8 +4,9 @@
 
 #include "os/job.h"
 
-/* Takes the calling process over. The worker writes to `channel`; the host ends it by closing the other end.
+/* Takes the calling process over. The worker writes to the socket `inherited`, and is ended when the host
+ * closes the other end.
  */
-_Noreturn void os_supervise(const os_job *job, os_job_state *shared, int channel);
+_Noreturn void os_supervise(const os_job *job, os_job_state *shared, int inherited);
 
 #endif
