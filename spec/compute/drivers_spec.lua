@@ -32,7 +32,7 @@ local IMAGES = [[
 ]]
 
 describe("on", function()
-  for _, name in ipairs { "rusticl", "clover", "oclgrind" } do
+  for _, name in ipairs { "pocl7", "intel", "rusticl", "clover", "oclgrind" } do
     it(name .. ", kernels, transfers and user events give the right values", function()
       local output = compute.script(WORK, drivers.env(name))
       assert.matches(
@@ -41,6 +41,13 @@ describe("on", function()
       )
     end)
 
+    it(name .. ", an image kernel runs or is refused, and the process lives", function()
+      local expected = name == "clover" and "Clover aborts on them" or "{{1, 2, 3, 4}}"
+      assert.matches(expected, (compute.script(IMAGES, drivers.env(name))), 1, true)
+    end)
+  end
+
+  for _, name in ipairs { "rusticl", "clover", "oclgrind" } do
     it(name .. ", a mistyped build option raises, and a program is built again under its running kernel", function()
       local output = compute.script([[
         local program = context:createProgram "kernel void k(global int *o) { *o += N; }"
@@ -55,11 +62,6 @@ describe("on", function()
         print(queue:read(out)[1])
       ]], drivers.env(name))
       assert.matches("^'D' is no.*\n'2' is no.*\n.*not closed.*\n.*needs a value\n.*NUL byte\n3\n$", output)
-    end)
-
-    it(name .. ", an image kernel runs or is refused, and the process lives", function()
-      local expected = name == "clover" and "Clover aborts on them" or "{{1, 2, 3, 4}}"
-      assert.matches(expected, (compute.script(IMAGES, drivers.env(name))), 1, true)
     end)
   end
 
@@ -88,13 +90,40 @@ describe("on", function()
     assert.matches("^true\t16777216\nfalse\t.*deadlocks on a command that has to wait", output)
   end)
 
-  it("PoCL's sub-devices, images are refused", function()
+  it("PoCL 7's basic device, which has another name, a command waits for a user event", function()
+    local env = drivers.env "pocl7"
+    env.POCL_DEVICES = "basic"
     local output = compute.script([[
-      local part = cl.createContext(context.device:createSubDevices { counts = { 1 } })
-      print(pcall(part.createImage2d, part, 2, 2, { "RGBA", "FLOAT" }))
-    ]], drivers.env "pocl")
-    assert.matches("images need a whole device", output)
+      local gate, buffer = context:createUserEvent(), context:createBuffer("int", 1)
+      queue:putWriteBuffer(buffer, context:createArray("int", { 7 }), false, gate, nil):flush()
+      gate:setComplete()
+      print(context.device.name, queue:read(buffer)[1])
+    ]], env)
+    assert.matches("^cpu%-minimal%-.*\t7\n$", output)
   end)
+
+  local REFUSED = "^false\t.*images need a whole device"
+  for name, expected in pairs { pocl = REFUSED, pocl7 = REFUSED, intel = "^true\t" } do
+    it(name .. ", an image in a sub-device is refused only if it would crash", function()
+      local output = compute.script([[
+        local part = cl.createContext(context.device:createSubDevices { counts = { 1 } })
+        print(pcall(part.createImage2d, part, { 1, 2, 3, 4 }, 1, 1, { "RGBA", "FLOAT" }))
+      ]], drivers.env(name))
+      assert.matches(expected, output)
+    end)
+
+    it(name .. ", rectangular and image copies find a sub-buffer's place", function()
+      local output = compute.script([[
+        local whole, image = context:createBuffer("int", 4096), context:createImage2d(2, 1, { "R", "SIGNED_INT32" })
+        local from, to = whole:createSubBuffer(1024, 2), whole:createSubBuffer(2048, 2)
+        local copy = context:createBuffer("int", 2)
+        queue:write(from, { 7, 8 }):putCopyBufferRect(from, copy, 0, 0, 0, 0, 2, 1)
+        queue:putCopyBufferToImage(from, image):putCopyImageToBuffer(image, to)
+        print(queue:read(copy), queue:read(whole, nil, 2048, 2))
+      ]], drivers.env(name))
+      assert.equal("array of 2 int {7, 8}\tarray of 2 int {7, 8}\n", output)
+    end)
+  end
 
   it("Clover, a plain number is refused rather than guessed at", function()
     local code = 'print(pcall(queue.launch, queue, kernel "kernel void k(float a) {}", 1, nil, 2))'
