@@ -1,46 +1,122 @@
 -- What no query reveals about particular drivers: mostly faults that would crash or hang the process.
+--
+-- A fault never restricts a driver on a guess. Where the module refuses a call because of one, it does so only up to
+-- the last version in which the fault was seen. A workaround that refuses nothing stays until a version is known to be
+-- mended. Earlier versions, and a version that cannot be read, count as affected.
 
 ---@class clinfo.Quirks
 ---@field flushRunsCommands? boolean so a flush never returns while a command waits for a user event
 ---@field finishSkipsFlushed? boolean clFinish waits only for the commands that it flushes itself
 ---@field commandsRetainNothing? boolean so a command that waits for a user event dies with its kernel or buffers
----@field has32BitSizes? boolean a larger global size or offset aborts
+---@field has32BitSizes? boolean a larger global size aborts
+---@field failsOnManyGroups? boolean a launch of 2^32 work-groups or more crashes, or runs the wrong ones
 ---@field copiesNoSubBuffers? boolean a rectangular or image copy crashes on one
----@field movesNoImagesOnSubDevices? boolean any transfer of one aborts there
+---@field misplacesSubBuffersInImageCopies? boolean a copy from one to an image reads at the wrong offset
+---@field movesNoImagesOnSubDevices? boolean any transfer of one crashes there
 ---@field cannotDefer? boolean a command that has to wait for another queue or a user event deadlocks
 ---@field stagesOnOneThread? boolean it moves ordinary memory no faster than one thread copies
 ---@field crashesOnStrayOptions? boolean its compiler takes a word that is no option for a file
+---@field buildsBinariesOnce? boolean a second build of a program from a binary aborts
+---@field isSingleThreaded? boolean its calls are not thread-safe, although its OpenCL version promises that
 ---@field abortsOn? table<string, string> the patterns in a source on which the compiler aborts, and what they are
 
----@type table<string, clinfo.Quirks>
-local BY_PLATFORM = {
-  ["Portable Computing Language"] = { copiesNoSubBuffers = true, movesNoImagesOnSubDevices = true },
-  ["NVIDIA CUDA"] = { stagesOnOneThread = true },
-  Oclgrind = { flushRunsCommands = true, crashesOnStrayOptions = true },
-  Clover = { commandsRetainNothing = true, crashesOnStrayOptions = true },
-  rusticl = { has32BitSizes = true, finishSkipsFlushed = true, crashesOnStrayOptions = true },
+---@class clinfo.QuirkyDriver
+---@field name string
+---@field platform string its platform's name
+---@field inPlatformVersion? string finds its version in CL_PLATFORM_VERSION; without it, CL_DRIVER_VERSION is read
+
+---@type table<string, clinfo.QuirkyDriver>
+local DRIVERS = {
+  pocl = { name = "PoCL", platform = "Portable Computing Language", inPlatformVersion = "[Pp]o[Cc][Ll] (%S+)" },
+  clover = { name = "Clover", platform = "Clover", inPlatformVersion = "Mesa (%S+)" },
+  oclgrind = { name = "Oclgrind", platform = "Oclgrind", inPlatformVersion = "Oclgrind (%S+)" },
+  rusticl = { name = "rusticl", platform = "rusticl" },
+  nvidia = { name = "NVIDIA", platform = "NVIDIA CUDA" },
 }
 
----Added for the devices of a platform whose name starts so.
----@type table<string, table<string, clinfo.Quirks>?>
-local BY_DEVICE = {
-  ["Portable Computing Language"] = { ["basic-"] = { cannotDefer = true } },
-  Clover = {
-    llvmpipe = { abortsOn = { ["%f[%w]image%dd[%w_]*_t%f[%W]"] = "images", ["%f[%w]atomi?c?_%l+%s*%("] = "atomics" } },
+---@class clinfo.Fault
+---@field [1] clinfo.QuirkyDriver
+---@field [2] string a field of clinfo.Quirks
+---@field value? table the field's value, if that is not `true`
+---@field devices? string how their names start, if only some have the fault
+---@field seen [string, string] the first and the last version in which it was seen
+---@field mended? string the first version known to be without it
+---@field refuses? boolean whether the module refuses calls because of it
+
+local IMAGES_AND_ATOMICS = { ["%f[%w]image%dd[%w_]*_t%f[%W]"] = "images", ["%f[%w]atomi?c?_%l+%s*%("] = "atomics" }
+
+---@type clinfo.Fault[]
+local FAULTS = {
+  { DRIVERS.pocl, "buildsBinariesOnce", seen = { "3.1", "3.1" }, mended = "5.0", refuses = true },
+  { DRIVERS.pocl, "cannotDefer", devices = "basic-", seen = { "3.1", "3.1" }, mended = "5.0", refuses = true },
+  { DRIVERS.pocl, "copiesNoSubBuffers", seen = { "3.1", "6.0" }, mended = "7.1" },
+  { DRIVERS.pocl, "failsOnManyGroups", seen = { "3.1", "7.1" }, refuses = true },
+  { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
+
+  { DRIVERS.rusticl, "crashesOnStrayOptions", seen = { "22.3", "26.1" }, refuses = true },
+  { DRIVERS.rusticl, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
+  { DRIVERS.rusticl, "finishSkipsFlushed", seen = { "22.3", "22.3" }, mended = "25.0" },
+  { DRIVERS.rusticl, "has32BitSizes", seen = { "22.3", "22.3" }, mended = "25.0", refuses = true },
+  { DRIVERS.rusticl, "misplacesSubBuffersInImageCopies", seen = { "22.3", "26.1" } },
+
+  {
+    DRIVERS.clover, "abortsOn", value = IMAGES_AND_ATOMICS, devices = "llvmpipe",
+    seen = { "22.3", "22.3" }, refuses = true,
   },
+  { DRIVERS.clover, "commandsRetainNothing", seen = { "22.3", "22.3" } },
+  { DRIVERS.clover, "crashesOnStrayOptions", seen = { "22.3", "22.3" }, refuses = true },
+  { DRIVERS.clover, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
+
+  { DRIVERS.oclgrind, "crashesOnStrayOptions", seen = { "21.10", "21.10" }, refuses = true },
+  { DRIVERS.oclgrind, "failsOnManyGroups", seen = { "21.10", "21.10" }, refuses = true },
+  { DRIVERS.oclgrind, "flushRunsCommands", seen = { "21.10", "21.10" } },
+  { DRIVERS.oclgrind, "isSingleThreaded", seen = { "21.10", "21.10" } },
+
+  { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },
 }
+
+---One number that orders versions by their first two parts.
+---@param text string?
+---@return integer? ordinal `nil` if the text starts with no version
+local function ordinal(text)
+  local major, minor = (text or ""):match "^(%d%d?%d?%d?)%.(%d%d?%d?)%f[%D]"
+  return major and tonumber(major) * 1000 + tonumber(minor) --[[@as integer?]]
+end
+
+---@param driver clinfo.QuirkyDriver
+---@param device clinfo.Device
+---@return integer?
+local function versionOf(driver, device)
+  if not driver.inPlatformVersion then
+    return ordinal(device.driverVersion)
+  end
+  local version = device.platform.version
+  return ordinal(version and version:getFullVersion():match(driver.inPlatformVersion))
+end
+
+---@param fault clinfo.Fault
+---@param device clinfo.Device one of the fault's driver
+---@return boolean
+local function affects(fault, device)
+  if fault.devices and (device.name or ""):sub(1, #fault.devices) ~= fault.devices then
+    return false
+  end
+  local version = versionOf(fault[1], device)
+  if not version then
+    return true
+  elseif fault.refuses then
+    return version <= ordinal(fault.seen[2])
+  end
+  return not fault.mended or version < ordinal(fault.mended)
+end
 
 ---@param device clinfo.Device
 ---@return clinfo.Quirks
 return function(device)
-  local platform, sets, quirks = device.platform.name, {}, {}
-  sets[1] = BY_PLATFORM[platform]
-  for start, set in pairs(BY_DEVICE[platform] or {}) do
-    sets[#sets + 1] = (device.name or ""):sub(1, #start) == start and set or nil
-  end
-  for _, set in ipairs(sets) do
-    for name, value in pairs(set) do
-      quirks[name] = value
+  local platform, quirks = device.platform.name, {}
+  for _, fault in ipairs(FAULTS) do
+    if fault[1].platform == platform and affects(fault, device) then
+      quirks[fault[2]] = fault.value or true
     end
   end
   return quirks
