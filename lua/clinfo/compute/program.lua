@@ -14,6 +14,14 @@ local resource = require "clinfo.compute.resource"
 ---@field source? string nil for a binary or SPIR-V
 ---@field builtFor clinfo.Device[] empty unless the last build succeeded
 ---@field statuses table<clinfo.Device, "BUILD_SUCCESS"|"BUILD_ERROR">
+---@field facts clinfo.ProgramFacts
+---@field keepFacts? fun() to call after adding to the facts
+---@field buildWith? fun(text: string): clinfo.Program?, string? the last build again with more source; nil and the log
+
+---What has been learned about the last build, as plain data.
+---@class clinfo.ProgramFacts
+---@field signatures table<string, table> by kernel
+---@field types table<string, table> the compiler's answers, by question
 
 ---@class clinfo.Program: clinfo.OpenCLObject
 ---@field context clinfo.Context
@@ -128,6 +136,18 @@ function Program:build(...)
   local revealsTypes = notes.source and check.hasVersion(notes.context, "1.2")
   local status = core.buildProgram(self, devices, (revealsTypes and "-cl-kernel-arg-info " or "") .. words)
   notes.builtFor = status == 0 and devices or {}
+  notes.facts = { signatures = {}, types = {} }
+  notes.buildWith = notes.source and function(text)
+    local source = ("%s\n\n%s"):format(notes.source, text)
+    local variant = core.programFromSource(notes.context, source)
+    if core.buildProgram(variant --[[@as clinfo.Program]], { devices[1] }, words .. " -w") ~= 0 then
+      local failed <close> = variant --[[@as clinfo.Program]]
+      return nil, core.buildLog(failed, devices[1])
+    end
+    local facts = { signatures = {}, types = {} }
+    return core.note(variant,
+      { context = notes.context, devices = devices, builtFor = { devices[1] }, statuses = {}, facts = facts })
+  end
   for _, device in ipairs(devices) do
     notes.statuses[device] = status == 0 and "BUILD_SUCCESS" or "BUILD_ERROR"
   end

@@ -18,7 +18,8 @@ local SPIRV_MAGIC, SPIRV_HEADER_BYTES = 0x07230203, 20
 ---@return clinfo.Program
 local function wrap(made, context, devices, source)
   ---@type clinfo.ProgramNotes
-  local notes = { context = context, devices = devices, source = source, builtFor = {}, statuses = {} }
+  local notes = { context = context, devices = devices, source = source, builtFor = {}, statuses = {},
+    facts = { signatures = {}, types = {} } }
   return lineage.adopt(context, core.note(made, notes))
 end
 
