@@ -95,7 +95,7 @@ static int core_replace_file(lua_State *L) {
     size_t size;
     const char *path = check_string(L, 1, "the path", NULL);
     const char *text = check_string(L, 2, "the text", &size);
-    return luaL_fileresult(L, os_replace_file(path, text, size), path);
+    return luaL_fileresult(L, os_replace_file(path, (os_bytes[]){{text, size}, {0}}), path);
 }
 
 /* isLibraryLoaded(name) -> boolean */

@@ -59,9 +59,11 @@ void os_remove_folder(const char *path) {
     rmdir(path);
 }
 
-static bool write_and_close(FILE *file, const char *text, size_t size, bool must_reach_disk) {
-    bool written = fwrite(text, 1, size, file) == size && fflush(file) == 0 &&
-                   (!must_reach_disk || fsync(fileno(file)) == 0);
+static bool write_and_close(FILE *file, const os_bytes *pieces, bool must_reach_disk) {
+    while (pieces->start != NULL && fwrite(pieces->start, 1, pieces->size, file) == pieces->size)
+        pieces++;
+    bool written =
+        pieces->start == NULL && fflush(file) == 0 && (!must_reach_disk || fsync(fileno(file)) == 0);
     return fclose(file) == 0 && written;
 }
 
@@ -77,13 +79,13 @@ static FILE *create_beside(const char *path, char *name, size_t size) {
     }
 }
 
-bool os_replace_file(const char *path, const char *text, size_t size) {
+bool os_replace_file(const char *path, const os_bytes *pieces) {
     struct stat old;
     char target[OS_PATH_SIZE], temporary[OS_PATH_SIZE + 64];
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
         FILE *file = fopen(path, "wb");
-        return file != NULL && write_and_close(file, text, size, false);
+        return file != NULL && write_and_close(file, pieces, false);
     }
     if (exists && (access(path, W_OK) != 0 || (path = realpath(path, target)) == NULL))
         return false;
@@ -92,7 +94,7 @@ bool os_replace_file(const char *path, const char *text, size_t size) {
         return false;
     if (exists)
         fchmod(fileno(file), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
-    if (write_and_close(file, text, size, true) && rename(temporary, path) == 0)
+    if (write_and_close(file, pieces, true) && rename(temporary, path) == 0)
         return true;
     int reason = errno;
     unlink(temporary);

@@ -25,8 +25,13 @@ bool os_make_folder(char *path);
 /* Removes a folder that holds only files. */
 void os_remove_folder(const char *path);
 
+typedef struct os_bytes {
+    const void *start;
+    size_t size;
+} os_bytes;
+
 /* Writes a file so that a reader, or a failure, finds the whole old text or the whole new one. A link is
- * followed; a device or a pipe is simply written to. */
-bool os_replace_file(const char *path, const char *text, size_t size);
+ * followed; a device or a pipe is simply written to. The list of pieces ends with one that starts at NULL. */
+bool os_replace_file(const char *path, const os_bytes *pieces);
 
 #endif
