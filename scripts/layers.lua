@@ -21,6 +21,9 @@ return {
 
   forwarders = {
     ["model/device.lua"] = {
+      ["fields.pci"] = "clinfo.choose.hardware.identity",
+      ["fields.architecture"] = "clinfo.choose.hardware",
+      ["fields.discrete"] = "clinfo.choose.hardware",
       ["Device:getPeakFlops"] = "clinfo.choose.peak",
       ["Device:benchmark"] = "clinfo.measure.benchmark",
       ["Device:createSubDevices"] = "clinfo.compute.subdevices",

@@ -7,6 +7,9 @@ local object = require "clinfo.model.object"
 ---@field ID integer? the `cl_device_id`; nil in a saved report
 ---@field index integer? its place in its platform, from 0; a sub-device has its parent's
 ---@field address string "platform:device", as in `clinfo -d`; a sub-device has its parent's
+---@field pci string? the card's PCI address, such as "0000:01:00.0", whichever query gives it
+---@field architecture string? the architecture that the estimate goes by, such as "Hopper"
+---@field discrete boolean? true for a GPU that is a card with its own memory, false for an integrated one or a CPU
 local Device = {}
 
 for name, field in pairs(require "clinfo.model.device_getters") do
@@ -102,16 +105,26 @@ local function describe(self)
   )
 end
 
-local deviceType = object.defineType {
-  kind = "device",
-  methods = Device,
-  fields = {
-    address = function(source)
-      return ("%d:%s"):format(source.platform.index, source.index or "?")
-    end,
-  },
-  describe = describe,
-}
+---@type table<string, fun(source: clinfo.Source, self: clinfo.Device): any>
+local fields = {}
+
+function fields.address(source)
+  return ("%d:%s"):format(source.platform.index, source.index or "?")
+end
+
+function fields.pci(_, self)
+  return require("clinfo.choose.hardware.identity").pci(self)
+end
+
+function fields.architecture(_, self)
+  return require("clinfo.choose.hardware").architectureName(self)
+end
+
+function fields.discrete(_, self)
+  return require("clinfo.choose.hardware").isDiscrete(self)
+end
+
+local deviceType = object.defineType { kind = "device", methods = Device, fields = fields, describe = describe }
 
 local device = {}
 

@@ -73,6 +73,17 @@ function hardware.architecture(device)
   return gpuArchitecture(device)
 end
 
+---`device.architecture`: nil for hardware that the table does not know, and for whatever imitates hardware.
+---@param device clinfo.Device
+---@return string?
+function hardware.architectureName(device)
+  local architecture = hardware.architecture(device)
+  if architecture.guess or drivers.imitation(device) then
+    return nil
+  end
+  return architecture.name
+end
+
 ---Whether a GPU is a card with its own memory or part of the processor; nil for anything but a real GPU.
 ---@param device clinfo.Device
 ---@return "discrete"|"integrated"|nil
@@ -88,6 +99,20 @@ function hardware.placement(device)
   end
   local integrated = unified or device.integratedMemoryNv or gpuArchitecture(device).integrated
   return integrated and "integrated" or "discrete"
+end
+
+---`device.discrete`: nil for what is neither a GPU nor runs on the CPU, and for an unknown GPU that does not tell.
+---@param device clinfo.Device
+---@return boolean?
+function hardware.isDiscrete(device)
+  if hardware.runsOnCpu(device) then
+    return false
+  end
+  local placement, architecture = hardware.placement(device), hardware.architecture(device)
+  if not placement or device.hostUnifiedMemory == nil and architecture.guess and not architecture.integrated then
+    return nil
+  end
+  return placement == "discrete"
 end
 
 ---@param device clinfo.Device
