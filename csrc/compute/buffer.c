@@ -137,7 +137,8 @@ static int core_view_buffer(lua_State *L) {
     cl_mem id = source->base.id, storage = find_storage(L, &source->base)->id;
     self->context = source->context;
     self->element = element_check(L, 2);
-    if (lua_isnil(L, 3)) {
+    /* OpenCL has no empty sub-buffer, so one of those names its parent's memory. */
+    if (lua_isnil(L, 3) || check_size(L, 5, "the size") == 0) {
         CL_CHECK(L, clRetainMemObject, id);
     } else {
         cl_buffer_region region = {check_size(L, 4, "the offset"), check_size(L, 5, "the size")};

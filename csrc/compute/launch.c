@@ -27,7 +27,7 @@ static size_t check_extent(lua_State *L, int index, int type, const kernel *targ
 
 static void check_sizes(lua_State *L, int index, const kernel *target, const char *what, lua_Integer least,
                         sizes *out) {
-    *out = (sizes){1, {(size_t)least, (size_t)least, (size_t)least}};
+    out->count = 1;
     int type = lua_type(L, index);
     if (type != LUA_TTABLE) {
         out->along[0] = check_extent(L, index, type, target, what, least);
@@ -140,16 +140,17 @@ HOT_PATH static void launch(lua_State *L, int argument_count, int offset_index, 
     if (!limits->is_built)
         fail(L, "the program of kernel '%s' was not built for this queue's device", target->name);
 
-    sizes global, local = {0}, offset = {0};
-    check_sizes(L, GLOBAL, target, "global size", 1, &global);
-    optional_sizes(L, LOCAL, target, "local size", 1, global.count, &local);
+    sizes global = {0, {1, 1, 1}}, local = {0, {1, 1, 1}}, offset = {0};
+    check_sizes(L, GLOBAL, target, "global size", 0, &global);
+    bool is_empty = global.along[0] == 0 || global.along[1] == 0 || global.along[2] == 0;
+    optional_sizes(L, LOCAL, target, "local size", is_empty ? 0 : 1, global.count, &local);
     optional_sizes(L, offset_index, target, "offset", 0, global.count, &offset);
     check_global(L, target, device, &global, &offset);
     if (local.count == 0 && limits->required_sizes[0] != 0) {
         local = (sizes){global.count, {1, 1, 1}};
         memcpy(local.along, limits->required_sizes, global.count * sizeof *local.along);
     }
-    if (local.count != 0)
+    if (local.count != 0 && !is_empty)
         check_local(L, target, device, limits, &global, &local);
     check_group_count(L, target, &global, &local);
 
@@ -164,8 +165,11 @@ HOT_PATH static void launch(lua_State *L, int argument_count, int offset_index, 
 
     /* OpenCL 1.0 takes no offset, not even 0. */
     bool has_offset = (offset.along[0] | offset.along[1] | offset.along[2]) != 0;
-    CL_ENQUEUE(L, self, NULL, clEnqueueNDRangeKernel, target->base.id, global.count,
-               has_offset ? offset.along : NULL, global.along, local.count != 0 ? local.along : NULL);
+    if (is_empty) /* which drivers before OpenCL 2.1 refuse */
+        command_mark(L, &self);
+    else
+        CL_ENQUEUE(L, self, NULL, clEnqueueNDRangeKernel, target->base.id, global.count,
+                   has_offset ? offset.along : NULL, global.along, local.count != 0 ? local.along : NULL);
     if (wants_event) {
         lua_rawgeti(L, notes, (lua_Integer)target->parameter_count + 1);
         lua_setiuservalue(L, notes - 1, NOTES_SLOT);

@@ -123,13 +123,18 @@ void command_end(lua_State *L, command *self, const char *call, cl_int status, h
     lane_limit_backlog(&self->queue->lane);
 }
 
+void command_mark(lua_State *L, command *self) {
+    self->needs_id = true; /* OpenCL 1.1 has no marker without an event */
+    command_end(L, self, "clEnqueueMarkerWithWaitList", lane_mark(&self->queue->lane, COMMAND_EVENTS(*self)),
+                NULL);
+}
+
 /* marker(queue, after) -> event */
 static int core_marker(lua_State *L) {
     lua_settop(L, 2);
     command self;
     command_begin(L, &self, 2, true);
-    command_end(L, &self, "clEnqueueMarkerWithWaitList", lane_mark(&self.queue->lane, COMMAND_EVENTS(self)),
-                NULL);
+    command_mark(L, &self);
     return 1;
 }
 

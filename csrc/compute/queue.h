@@ -35,6 +35,9 @@ void command_begin(lua_State *L, command *self, int wait_index, bool wants_event
  */
 void command_end(lua_State *L, command *self, const char *call, cl_int status, handle *host_memory);
 
+/* Ends a command as a marker, which does nothing but take its turn. */
+void command_mark(lua_State *L, command *self);
+
 #define CL_ENQUEUE(L, self, host_memory, function, ...)                                                      \
     command_end(L, &(self), #function,                                                                       \
                 CL_FUNCTION(L, function)((self).queue->base.id, __VA_ARGS__, COMMAND_EVENTS(self)),          \

@@ -113,8 +113,8 @@ static void forget_mapping(array *self) {
 static void unmap(array *self) {
     context *owner = context_of(self->queue);
     cl_event id;
-    if (opencl.clEnqueueUnmapMemObject(self->queue->id, self->base.parent->id, self->base.id, 0, NULL, &id) ==
-        CL_SUCCESS) {
+    if (self->count > 0 && opencl.clEnqueueUnmapMemObject(self->queue->id, self->base.parent->id,
+                                                          self->base.id, 0, NULL, &id) == CL_SUCCESS) {
         hold_while_blocked(&owner->flight.blockers, id);
         opencl.clReleaseEvent(id);
     }
@@ -139,8 +139,10 @@ static int core_map(lua_State *L) {
     mapped->element = element_check(L, 7);
     cl_int status = CL_SUCCESS;
     size_t row = 0, slice = 0, bytes = region.at[0];
-    void *address;
-    if (source->dimensions == 0) {
+    void *address = mapped; /* any will do for no elements, which OpenCL refuses to map */
+    if (bytes == 0) {
+        status = lane_mark(&self.queue->lane, COMMAND_EVENTS(self));
+    } else if (source->dimensions == 0) {
         address = opencl.clEnqueueMapBuffer(self.queue->base.id, source->base.id, CL_FALSE, flags,
                                             origin.at[0], bytes, COMMAND_EVENTS(self), &status);
     } else {
@@ -179,7 +181,10 @@ static int core_unmap(lua_State *L) {
     if (is_in_use(&mapped->base))
         fail(L, "a transfer or a buffer still uses the mapped array: wait for it, or release it, before the "
                 "unmap");
-    CL_ENQUEUE(L, self, NULL, clEnqueueUnmapMemObject, source->base.id, mapped->base.id);
+    if (mapped->count == 0)
+        command_mark(L, &self);
+    else
+        CL_ENQUEUE(L, self, NULL, clEnqueueUnmapMemObject, source->base.id, mapped->base.id);
     mapped->give_back = forget_mapping;
     handle_release(&mapped->base);
     return 1;

@@ -23,12 +23,16 @@ local buffer = {}
 local FLAGS = memory.FLAGS
 local WIDEST_PATTERN = 16
 
+---OpenCL has no empty buffer, so one of those gets storage for one element, which no call can reach.
 ---@param notes clinfo.BufferNotes
 ---@param flags integer
 ---@param host clinfo.Array?
 ---@return clinfo.Buffer
 local function newBuffer(notes, flags, host)
-  local bytes = memory.checkSize(notes.context, notes.element, check.count(notes.count, "a buffer's length", 1))
+  local bytes = memory.checkSize(notes.context, notes.element, math.max(notes.count, 1))
+  if notes.count == 0 then
+    flags, host = flags & memory.ACCESS, nil
+  end
   return core.note(core.createBuffer(notes.context, notes.element.name, bytes, flags, host), notes)
 end
 
@@ -67,9 +71,9 @@ function buffer.create(context, typeName, contents, ...)
   local notes = { context = context, element = check.element(typeName), flags = memory.flags(...), count = 0 }
   local zeros ---@type clinfo.Array?
   if type(contents) == "number" then
-    notes.count, notes.isBlank = check.count(contents, "a buffer's length", 1), true
+    notes.count, notes.isBlank = check.count(contents, "a buffer's length"), true
     memory.checkSize(context, notes.element, notes.count)
-    if canFill and notes.flags & FLAGS.USE_BUFFER == 0 then
+    if canFill and notes.count > 0 and notes.flags & FLAGS.USE_BUFFER == 0 then
       return memory.allocate(context, function()
         return newZeroed(notes)
       end)
@@ -121,12 +125,12 @@ end
 function Buffer:createSubBuffer(offset, count, ...)
   local notes = core.check(self, "buffer")
   check.version(notes.context, "1.1", "a sub-buffer")
-  offset, count = check.range(offset, check.count(count, "a buffer's length", 1), notes.count, "take", "buffer")
+  offset, count = check.range(offset, check.count(count, "a buffer's length"), notes.count, "take", "buffer")
   local size, access = notes.element.size, memory.flags(...)
   local alignment = core.check(notes.context, "context").alignment
   if access & ~memory.ACCESS ~= 0 then
     errors.raise "a sub-buffer takes only READ_WRITE, READ_ONLY or WRITE_ONLY"
-  elseif offset * size % alignment ~= 0 then
+  elseif count > 0 and offset * size % alignment ~= 0 then
     local message = "a sub-buffer's offset must be a multiple of %d elements (%d bytes) here, got %d"
     errors.raise(message, math.max(alignment // size, 1), alignment, offset)
   end

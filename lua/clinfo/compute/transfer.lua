@@ -95,7 +95,7 @@ function transfer.map(turn, buffer, mode, offset, count, ownsBuffer)
   local notes = core.check(buffer, "buffer")
   local element, flags = notes.element, check.oneOf(mode, transfer.MAP_FLAGS, "map mode")
   offset, count = check.range(offset, count, notes.count, "map", "buffer")
-  local origin, region = { offset * element.size }, { check.count(count, "the count", 1) * element.size }
+  local origin, region = { offset * element.size }, { count * element.size }
   local event, mapped = core.map(turn.queue, turn.after, buffer, flags, origin, region, element.name, ownsBuffer)
   return event, core.note(mapped, element)
 end
@@ -150,11 +150,11 @@ end
 ---@param turn clinfo.Turn
 ---@param region integer[]
 ---@param size integer
----@return integer[]
+---@return integer[]? bytes nil if the region is empty
 local function regionInBytes(turn, region, size)
   check.version(contextOf(turn.queue), "1.1", "a rectangular transfer")
-  for _, extent in ipairs(region) do
-    check.count(extent, "each side of the range", 1)
+  if math.min(table.unpack(region)) == 0 then
+    return nil
   end
   return { region[1] * size, region[2], region[3] }
 end
@@ -171,6 +171,9 @@ function transfer.rect(turn, isWrite, buffer, host, bufferBox, hostBox, region)
   local notes = core.check(buffer, "buffer")
   local size = notes.element.size
   local bytes = regionInBytes(turn, region, size)
+  if not bytes then
+    return core.marker(turn.queue, turn.after)
+  end
   local inBuffer = transfer.place(bufferBox, region, notes.count, size, "buffer")
   local inHost = transfer.place(hostBox, region, array.countAs(host, notes.element, "buffer"), size, "array")
   return core.transferRect(turn.queue, turn.after, isWrite, buffer, host, inBuffer, inHost, bytes)
@@ -188,6 +191,9 @@ function transfer.copyRect(turn, source, target, sourceBox, targetBox, region)
   local size = from.element.size
   check.sameScalar(from.element, "source", to.element, "target")
   local bytes = regionInBytes(turn, region, size)
+  if not bytes then
+    return core.marker(turn.queue, turn.after)
+  end
   local sourcePlace = transfer.place(sourceBox, region, from.count, size, "source")
   local targetPlace = transfer.place(targetBox, region, to.count * to.element.size // size, size, "target")
   source, sourcePlace = transfer.forCopy(source, sourcePlace)
