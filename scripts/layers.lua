@@ -10,7 +10,7 @@ return {
     cli = 7,
     init = 6,
     doctor = 5,
-    measure = 4, compat = 4,
+    measure = 4, compat = 4, npy = 4,
     compute = 3, reports = 3,
     choose = 2, icd = 2,
     model = 1,
@@ -36,6 +36,7 @@ return {
       ["Machine:save"] = "clinfo.reports.write.save",
     },
     ["model/lists.lua"] = { ["lists.filter"] = "clinfo.choose.selector" },
+    ["compute/array.lua"] = { ["Array:save"] = "clinfo.npy.save" },
     ["compute/queue.lua"] = {
       ["Queue:profile"] = "clinfo.measure.profiling.profile",
       ["Queue:tune"] = "clinfo.measure.profiling.tune",

@@ -194,6 +194,15 @@ function cl.arrayAt(typeName, count, pointer)
   return require("clinfo.compute.array").at(typeName, count, pointer)
 end
 
+---An array and its shape from a .npy file, or from raw bytes of the type; nil and the reason if that fails.
+---@param path string
+---@param typeName? clinfo.TypeName
+---@return clinfo.Array?
+---@return integer[]|string shapeOrReason
+function cl.loadArray(path, typeName)
+  return require("clinfo.npy.load").fromFile(path, typeName)
+end
+
 ---The argument for a `local` pointer.
 ---@param typeName clinfo.TypeName
 ---@param count integer

@@ -154,6 +154,48 @@ function Array:set(data, offset)
   return self
 end
 
+---Raises unless the element is one of OpenCL C's own scalars or vectors.
+---@param element clinfo.Element
+---@param verb string
+---@return clinfo.Element
+function array.checkNumeric(element, verb)
+  if not check.isBuiltIn(element) then
+    errors.raise("cannot %s an array of %s: only scalars and vectors of numbers will do", verb, element.name)
+  end
+  return element
+end
+
+---A copy in another type, component by component. An integer type refuses what it cannot hold, as in `cl.array`.
+---@param typeName clinfo.TypeName
+---@return clinfo.Array
+function Array:convert(typeName)
+  local from = array.checkNumeric(array.element(self), "convert")
+  local to = array.checkNumeric(check.element(typeName), "convert to")
+  local components = #self * from.width
+  if components % to.width ~= 0 then
+    errors.raise("%s needs a multiple of %d numbers, and the array has %d", to.name, to.width, components)
+  end
+  local converted = array.zeros(to, components // to.width)
+  local misfit = core.convertArray(converted, self)
+  if misfit then
+    converted:release()
+    local position = misfit // from.width + 1
+    local value = from.width == 1 and self[position] or self[position][misfit % from.width + 1]
+    local shown = from.scalar == "ulong" and ("%u"):format(value) or core.describe(value)
+    errors.raise("position %d: %s cannot hold %s", position, to.name, shown)
+  end
+  return converted
+end
+
+---Writes a .npy file, whole or not at all.
+---@param path string
+---@param shape? integer[] one axis by default; a vector's components add a last one
+---@return true?
+---@return string? reason
+function Array:save(path, shape)
+  return require("clinfo.npy.save").toFile(self, path, shape)
+end
+
 ---@param value number|number[]
 ---@param integerFormat string
 ---@return string

@@ -34,6 +34,13 @@ function check.element(name)
   return check.oneOf(name, elements, "type")
 end
 
+---Whether it is one of OpenCL C's own scalars or vectors.
+---@param element clinfo.Element
+---@return boolean
+function check.isBuiltIn(element)
+  return elements[element.name] == element
+end
+
 ---@param value any
 ---@param what string
 ---@param least? integer 0 by default

@@ -1,0 +1,4 @@
+---@meta _
+
+---@class clinfo.core
+---@field convertArray fun(target: clinfo.Array, source: clinfo.Array): integer?
