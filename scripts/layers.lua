@@ -25,6 +25,7 @@ return {
       ["fields.architecture"] = "clinfo.choose.hardware",
       ["fields.discrete"] = "clinfo.choose.hardware",
       ["Device:getPeakFlops"] = "clinfo.choose.peak",
+      ["Device:getFreeMemory"] = "clinfo.choose.free_memory",
       ["Device:benchmark"] = "clinfo.measure.benchmark",
       ["Device:createSubDevices"] = "clinfo.compute.subdevices",
       ["Device:release"] = "clinfo.compute.subdevices",

@@ -18,11 +18,21 @@
 #define LOADER_NAME "libOpenCL.so.1"
 #endif
 
+#if defined(_WIN32) || defined(__CYGWIN__)
+#define NVML_NAME "nvml.dll"
+#else
+#define NVML_NAME "libnvidia-ml.so.1"
+#endif
+
 void *os_open_loader(char *reason, size_t size) {
     void *library = dlopen(LOADER_NAME, RTLD_LAZY | RTLD_LOCAL);
     if (library == NULL)
         snprintf(reason, size, "%s", dlerror());
     return library;
+}
+
+void *os_open_nvml(void) {
+    return dlopen(NVML_NAME, RTLD_LAZY | RTLD_LOCAL);
 }
 
 void *os_symbol(void *library, const char *name) {

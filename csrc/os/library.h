@@ -7,6 +7,8 @@
 
 /* Opens the OpenCL ICD loader for good, or returns NULL and writes the linker's reason. */
 void *os_open_loader(char *reason, size_t size);
+/* Opens NVIDIA's management library for good, or returns NULL. */
+void *os_open_nvml(void);
 void *os_symbol(void *library, const char *name);
 
 /* Keeps this module mapped after its lua_State closes, since the process holds callbacks into it. */

@@ -62,6 +62,13 @@ function Device:getPeakFlops(precision)
   return require("clinfo.choose.peak").estimate(self, precision)
 end
 
+---The bytes of its memory that are free now, or nil and why that is unknown.
+---@return integer? bytes
+---@return string? why
+function Device:getFreeMemory()
+  return require("clinfo.choose.free_memory").of(self)
+end
+
 ---Measures FLOP/s, bytes/s and the seconds that a launch takes.
 ---@param options? { progress?: boolean }
 ---@return clinfo.Benchmark

@@ -65,6 +65,13 @@ function drivers.imitation(device)
   return row and row.name
 end
 
+---Whether PoCL relays the device from another machine.
+---@param device clinfo.Device
+---@return boolean
+function drivers.isRemote(device)
+  return tostring(device.version):find "pocl%-remote" ~= nil
+end
+
 ---The error, if the device's report shows that the driver could not build a kernel for it.
 ---@param device clinfo.Device
 ---@return (integer|true)?

@@ -6,7 +6,7 @@ local comparisons = {}
 
 ---@alias clinfo.Operator "="|"!="|"<"|"<="|">"|">="
 ---@alias clinfo.ValueTest fun(value: any): boolean
----@alias clinfo.Comparer fun(op: clinfo.Operator, text: string, type: clinfo.PropertyType): clinfo.ValueTest?, string?
+---@alias clinfo.Comparer fun(op: clinfo.Operator, text: string, type: clinfo.PropertyType, ...): any, string?
 
 ---Each spelling of an operator; Lua's own are welcome too.
 ---@type table<string, clinfo.Operator>
@@ -140,9 +140,11 @@ function comparers.version(operator, text)
   end)
 end
 
-function comparers.integer(operator, text)
-  local wanted = units.parseSize(squeeze(text))
-  if not wanted then
+function comparers.integer(operator, text, _, quantity)
+  local wanted = (quantity and quantity.read or units.parseSize)(squeeze(text))
+  if not wanted and quantity then
+    return nil, ("expected a number of %s, or one with its unit such as %s"):format(quantity.unit, quantity.example)
+  elseif not wanted then
     return nil, "expected a number, such as 16 or 4GiB"
   end
   return function(value)
@@ -209,8 +211,8 @@ function comparers.record(operator, text, valueType)
 end
 
 -- A list equals what any of its items equals; every other operator must hold for all of them.
-function comparers.list(operator, text, valueType)
-  local test, problem = comparisons.compile(valueType.element, operator, text)
+function comparers.list(operator, text, valueType, quantity)
+  local test, problem = comparisons.compile(valueType.element, operator, text, quantity)
   local any = operator == "="
   return test and function(list)
     for _, item in ipairs(list or {}) do
@@ -226,10 +228,11 @@ end
 ---@param valueType clinfo.PropertyType
 ---@param operator clinfo.Operator
 ---@param text string
+---@param quantity? clinfo.Quantity the unit of its numbers, unless they are counts or bytes
 ---@return clinfo.ValueTest?
 ---@return string? problem
-function comparisons.compile(valueType, operator, text)
-  return (comparers[valueType.name] or comparers[valueType.kind])(operator, text, valueType)
+function comparisons.compile(valueType, operator, text, quantity)
+  return (comparers[valueType.name] or comparers[valueType.kind])(operator, text, valueType, quantity)
 end
 
 return comparisons

@@ -5,6 +5,7 @@ local filter = require "clinfo.choose.selector.filter"
 local identity = require "clinfo.choose.hardware.identity"
 local object = require "clinfo.model.object"
 local properties = require "clinfo.model.properties"
+local quantities = require "clinfo.choose.selector.quantities"
 local units = require "clinfo.base.units"
 local vendors = require "clinfo.choose.hardware.vendors"
 local words = require "clinfo.choose.selector.words"
@@ -15,6 +16,8 @@ local words = require "clinfo.choose.selector.words"
 local function describeValue(field, value)
   if value == nil then
     return "the driver does not say"
+  elseif quantities[field] then
+    return ("it has %s %s"):format(math.type(value) and value or table.concat(value, " and "), quantities[field].unit)
   elseif type(value) == "table" then
     return getmetatable(value) and (value.major and "it has %s" or "its version '%s' is malformed"):format(value)
   elseif math.type(value) and field:find "Mem.*Size$" then
@@ -34,7 +37,7 @@ local function fieldMaker(row, makeTerm, read)
     return subject[row.field]
   end
   return function(selector, operator, text)
-    local test, problem = comparisons.compile(row.type, operator, text)
+    local test, problem = comparisons.compile(row.type, operator, text, quantities[row.field])
     return test and makeTerm(selector, function(subject)
       return test(read(subject))
     end, function(device)
@@ -121,6 +124,19 @@ function makers.pci(selector, operator, text)
   end)
   return test and filter.deviceTerm(selector, test, function(device)
     return describeValue("pci", identity.pci(device))
+  end), problem
+end
+
+function makers.free(selector, operator, text)
+  local test, problem = comparisons.compile(properties.byName.CL_DEVICE_GLOBAL_MEM_SIZE.type, operator, text)
+  -- A refusal quotes the reading that failed: a second one could differ, and costs another start of NVML.
+  local seen = setmetatable({}, { __mode = "k" })
+  return test and filter.deviceTerm(selector, function(device)
+    local bytes, why = device:getFreeMemory()
+    seen[device] = bytes and ("it has %s free"):format(units.formatSize(bytes)) or "its free memory is unknown: " .. why
+    return test(bytes)
+  end, function(device)
+    return seen[device]
   end), problem
 end
 

@@ -10,7 +10,7 @@ local squeeze = comparisons.squeeze
 local terms = {}
 
 -- What people write for a term whose spelling is not near enough to be found.
-local MISNOMERS = { memory = "mem", ram = "mem", vram = "mem", double = "fp64", half = "fp16" }
+local MISNOMERS = { memory = "mem", ram = "mem", vram = "mem", freememory = "free", double = "fp64", half = "fp16" }
 
 ---Each field by its name in lower case, and by its `CL_` name.
 ---@type table<string, string>
