@@ -1,7 +1,8 @@
--- Does one job at one size, `lua5.4 bench/scaled.lua JOB SIZE [REPORT]`, and prints what that cost: seconds of
+-- Does one job at one size, `lua5.4 bench/scaled.lua JOB SIZE [FOLDER]`, and prints what that cost: seconds of
 -- processor time, the most resident bytes, and the bytes in Lua's heap that its result holds.
 local cl = require "clinfo"
 local process = require "bench.process"
+local savedChoice = require "clinfo.cli.actions.saved_choice"
 local workload = require "bench.workload"
 
 -- Each prepares what does not grow with the size, and gives the work that does.
@@ -14,13 +15,12 @@ function jobs.devices()
   end
 end
 
-function jobs.reports(path)
+---The work of `lua-clinfo --from FOLDER --rank`, where the folder has one for each size in it.
+function jobs.reports(folder)
   local function rankFleet(size)
-    local members = {}
-    for position = 1, size do
-      members[position] = { machine = assert(cl.load(path)), label = "host " .. position }
-    end
-    return { members, (require("clinfo.choose.rank.table").render(members, {})) }
+    local result = savedChoice.rank { from = { ("%s/%d"):format(folder, size) }, rank = "" }
+    assert(not result.status)
+    return result
   end
   rankFleet(1)
   return rankFleet

@@ -8,7 +8,7 @@
     X(platform) X(subdevice) X(info) X(filter) X(address) X(probe) X(unlisted) X(capacity) \
     X(element) X(array) X(copy) X(context) X(queue) X(event) X(buffer) X(transfer) X(program) X(kernel) \
     X(argument) X(launch) X(array_file) X(convert) \
-    X(system) X(child) X(embed) \
+    X(system) X(child) X(become) X(embed) \
     X(pocl_remote)
 /* clang-format on */
 

@@ -57,6 +57,26 @@ describe("the doctor, on live devices", function()
     assert.equal("export CLINFO_DEVICE='!0:0'", findings[1].cure)
   end)
 
+  it("finds the cause in a long log, and knows libclc", function()
+    local cause = "fatal error: cannot open file '/usr/lib/clc/gfx1012.bc': No such file or directory"
+    local log = ("warning: unused option\n"):rep(30) .. cause
+    local found = examineLive(fake.env { buildError = log, platforms = { withDevice {} } })[1]
+    assert.matches(cause, found.message, 1, true)
+    assert.matches("lacks libclc's /usr/lib/clc/gfx1012.bc", found.advice, 1, true)
+  end)
+
+  it("gives one setting for all the broken devices, which keeps the user's own", function()
+    local three = { fake.device "3.0", fake.device "3.0", fake.device "3.0" }
+    local env = fake.env({ platforms = { fake.platform("3.0", { devices = three }) } }, doctor.working "good")
+    env.CLINFO_DEVICE = "gpu|cpu,!0:1"
+    local printed = run.script("print(cl.doctor())", { env = env }).stdout
+    local cure, others = printed:match "(export CLINFO_DEVICE[^\n]*)(.*)"
+    assert.equal("export CLINFO_DEVICE='gpu|cpu,!0:1,!0:0,!0:2'", cure)
+    assert.not_matches("export CLINFO_DEVICE", others)
+    local cured = cure .. [[; lua5.4 -e 'print(require("clinfo").select().address)']]
+    assert.equal("1:0\n", run.command({ "sh", "-c", cured }, { env = env }).stdout)
+  end)
+
   it("finds a device that gives no context, or runs no kernel", function()
     for _, call in ipairs { "clCreateContext", "clEnqueueNDRangeKernel" } do
       local findings = examineLive(fake.env { faults = { { call = call, error = -5 } }, platforms = { withDevice {} } })

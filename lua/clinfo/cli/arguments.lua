@@ -28,15 +28,33 @@ local function refuse(word)
   errors.raise("unknown %s '%s'; --help lists the options", word:find "^%-" and "option" or "argument", shown)
 end
 
----Takes an option's values off the front of `words`. An option is never taken for a value.
+---The words with the first at the end, so that each is taken in constant time.
+---@param argv string[]
+---@return string[]
+local function stackOf(argv)
+  local words = {}
+  for position = #argv, 1, -1 do
+    table.insert(words, argv[position])
+  end
+  return words
+end
+
+---Takes an option's values from the stack of words. An option is never taken for a value, except as part of the rest.
 ---@param option clinfo.CommandOption
 ---@param words string[]
 ---@return any
 local function takeValue(option, words)
   local taken = {}
+  if option.takesRest then
+    while words[1] do
+      table.insert(taken, table.remove(words))
+    end
+    return taken[1] and taken or errors.raise("%s needs %s", option[1], option.values[1])
+  end
   for position, placeholder in ipairs(option.values or {}) do
-    if words[1] and not bySpelling[words[1]] and not words[1]:find "^%-%-" then
-      taken[position] = table.remove(words, 1)
+    local word = words[#words]
+    if word and not bySpelling[word] and not word:find "^%-%-" then
+      taken[position] = table.remove(words)
     elseif placeholder:find "^%[" then
       taken[position] = ""
     else
@@ -66,19 +84,29 @@ local function actionOf(given)
   return action
 end
 
+---@param settings clinfo.Settings
+local function checkCombination(settings)
+  if settings.from and (settings.measure or settings.exec) then
+    local option = settings.exec and "--exec" or "--measure"
+    errors.raise("%s needs real devices, so it cannot be combined with --from", option)
+  elseif settings.exec and settings.json then
+    errors.raise "--exec leaves the output to the program, so it cannot be combined with --json"
+  end
+end
+
 local arguments = {}
 
 ---Raises on wrong usage.
 ---@param argv string[] with the command's own path at 0
 ---@return clinfo.Settings
 function arguments.parse(argv)
-  local words, given = table.move(argv, 1, #argv, 1, {}), {}
+  local words, given = stackOf(argv), {}
   ---@type table<string, any>
   local settings = { format = (argv[0] or ""):find "raw[^/]*$" and "raw" or "human" }
   while words[1] do
-    local word = table.remove(words, 1)
+    local word = table.remove(words)
     if word:find "^%-d%d" then
-      table.insert(words, 1, word:sub(3))
+      table.insert(words, word:sub(3))
       word = "-d"
     end
     local option = bySpelling[word] or refuse(word)
@@ -93,6 +121,7 @@ function arguments.parse(argv)
     table.insert(given, option)
   end
   settings.action = actionOf(given)
+  checkCombination(settings)
   if settings.timeout then
     settings.timeout = tonumber(settings.timeout) or errors.raise "--timeout needs a number of seconds"
     isolate.checkTimeout(settings.timeout)

@@ -1,15 +1,15 @@
 -- The lua-clinfo command: runs the action that the arguments ask for, and does all the printing.
 
 local arguments = require "clinfo.cli.arguments"
+local core = require "clinfo.core"
 local results = require "clinfo.cli.results"
 
 local EPIPE = 32
 
--- Each action's module in cli/actions/, which has a function of the action's name. A run loads only one.
+-- Each action's module in cli/actions/, which has a function of the action's name. A run loads only one, so work on
+-- this machine never waits for the readers of saved reports.
 local MODULES = {
   report = "report",
-  list = "list",
-  savedReport = "saved_report",
   select = "choose",
   rank = "choose",
   bench = "bench",
@@ -18,26 +18,33 @@ local MODULES = {
   help = "about",
   version = "about",
 }
+local SAVED_MODULES = {
+  report = "saved_report",
+  select = "saved_choice",
+  rank = "saved_choice",
+  doctor = "saved_doctor",
+}
 
----A report is one of three actions, since they need very different modules.
 ---@param settings clinfo.Settings
 ---@return string
-local function actionOf(settings)
-  if settings.action ~= "report" then
-    return settings.action
-  elseif settings.from then
-    return "savedReport"
-  end
+local function moduleOf(settings)
   local hasMore = settings.json or settings.properties or settings.devices or settings.offline or settings.nullPlatform
-  return settings.list and not hasMore and "list" or "report"
+  if settings.from then
+    return SAVED_MODULES[settings.action]
+  elseif settings.exec then
+    return "exec"
+  elseif settings.list and not hasMore then
+    return "list"
+  end
+  return MODULES[settings.action]
 end
 
 ---@param argv string[]
 ---@return clinfo.CommandResult
 local function run(argv)
   local settings = arguments.parse(argv)
-  local action = actionOf(settings)
-  return require("clinfo.cli.actions." .. MODULES[action])[action](settings)
+  settings.color = core.isTerminal(io.stdout) and (os.getenv "NO_COLOR" or "") == "" and os.getenv "TERM" ~= "dumb"
+  return require("clinfo.cli.actions." .. moduleOf(settings))[settings.action](settings)
 end
 
 ---@param message string
@@ -45,12 +52,9 @@ local function complain(message)
   io.stderr:write("lua-clinfo: ", message, "\n")
 end
 
-local cli = {}
-
----@param argv string[] with the command's own path at 0
+---@param result clinfo.CommandResult
 ---@return integer status
-function cli.main(argv)
-  local result = results.of(run, argv)
+local function deliver(result)
   for _, warning in ipairs(result.warnings or {}) do
     complain(warning)
   end
@@ -61,8 +65,18 @@ function cli.main(argv)
   if not isWritten and code ~= EPIPE then -- a reader that has seen enough is no fault
     complain("cannot write the output: " .. reason)
     return results.TROUBLE
+  elseif result.sequel then
+    return deliver(results.of(result.sequel))
   end
   return result.status or 0
+end
+
+local cli = {}
+
+---@param argv string[] with the command's own path at 0
+---@return integer status
+function cli.main(argv)
+  return deliver(results.of(run, argv))
 end
 
 return cli

@@ -39,7 +39,7 @@ end
 ---@return boolean
 local function hasMovedAddresses(leftOut)
   for _, driver in ipairs(leftOut) do
-    if driver.step ~= LIST_STEP then
+    if driver.library and driver.step ~= LIST_STEP then
       return true
     end
   end
@@ -53,9 +53,10 @@ end
 ---@param work clinfo.Job it returns a clinfo.CommandResult
 ---@param unaddressed? clinfo.Job the same work on every device
 ---@return clinfo.CommandResult
+---@return clinfo.Registration[]? kept the drivers that the work saw, if its first run failed
 function isolated.run(settings, work, unaddressed)
   local options = { timeout = settings.timeout, search = unaddressed and performing(unaddressed, true) }
-  local result, leftOut, noisy = isolate.run(performing(work, unaddressed ~= nil), options)
+  local result, leftOut, noisy, kept = isolate.run(performing(work, unaddressed ~= nil), options)
   if unaddressed and hasMovedAddresses(leftOut) then
     result = { warnings = { MOVED }, status = results.TROUBLE }
   end
@@ -66,7 +67,7 @@ function isolated.run(settings, work, unaddressed)
     end
   end
   result.warnings = warnings
-  return result
+  return result, kept
 end
 
 return isolated

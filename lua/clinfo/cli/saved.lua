@@ -1,37 +1,118 @@
--- The saved reports that the command is given, as machines.
+-- The saved reports that the command is given: files, the files of folders, and standard input.
 
+local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local printable = require("clinfo.base.text").printable
+local progress = require "clinfo.measure.profiling.progress"
 local reader = require "clinfo.reports.read"
+local results = require "clinfo.cli.results"
+
+local STANDARD_INPUT = "standard input"
+
+---@class clinfo.SavedReports
+---@field isFleet boolean several paths were given, or a folder
+---@field package paths string[]
+---@field package troubles string[] why files or folders cannot be read
+---@field package hasReadInput? boolean
+local Reports = {}
+Reports.__index = Reports
+
+---@param path string
+---@param reason string?
+function Reports:complain(path, reason)
+  table.insert(self.troubles, ("%s: %s"):format(printable(path), reason))
+end
+
+---Folders within it are passed over. A pipe or a device is not opened, since it might never answer.
+---@param folder string
+function Reports:addFolder(folder)
+  local names, reason = core.listFolder(folder)
+  local prefix, before = folder:gsub("/*$", "/", 1), #self.paths + #self.troubles
+  table.sort(names or {})
+  for _, name in ipairs(names or {}) do
+    local facts, failure = core.examineFile(prefix .. name)
+    if facts and facts.isRegular then
+      table.insert(self.paths, prefix .. name)
+    elseif not (facts and facts.isFolder) then
+      self:complain(prefix .. name, failure or "not a regular file")
+    end
+  end
+  if #self.paths + #self.troubles == before then
+    self:complain(folder, reason or "the folder has no file")
+  end
+end
+
+---@param path string
+---@return clinfo.Machine?
+---@return string? message
+function Reports:read(path)
+  if path ~= "-" then
+    return reader.load(path)
+  elseif self.hasReadInput then
+    return nil, STANDARD_INPUT .. " can be read only once"
+  end
+  self.hasReadInput = true
+  return reader.read(io.stdin, STANDARD_INPUT)
+end
+
+---Reads the reports one at a time, and keeps none. One that cannot be read raises, unless it is part of a fleet.
+---@param use fun(machine: clinfo.Machine, file: string?) the file is given only in a fleet
+function Reports:visit(use)
+  local line <close> = progress.new()
+  for position, path in ipairs(self.paths) do
+    if self.isFleet then
+      line:show("reports", position - 1, #self.paths)
+    end
+    local machine, message = self:read(path)
+    if machine then
+      use(machine, self.isFleet and (path == "-" and STANDARD_INPUT or path) or nil)
+    elseif self.isFleet then
+      table.insert(self.troubles, message)
+    else
+      errors.raise("%s", message)
+    end
+  end
+end
+
+---Adds what could not be read to an action's result.
+---@param result clinfo.CommandResult
+---@return clinfo.CommandResult
+function Reports:conclude(result)
+  if self.troubles[1] then
+    local warnings = result.warnings or {}
+    result.warnings = table.move(warnings, 1, #warnings, #self.troubles + 1, self.troubles)
+    result.status = results.TROUBLE
+  end
+  return result
+end
 
 local saved = {}
 
----Reads saved reports, or raises why one cannot be read.
----@param paths string[] "-" is standard input
----@return clinfo.FleetMember[]
-function saved.load(paths)
-  local members, hasReadInput = {}, false
-  for position, path in ipairs(paths) do
-    local machine, message
-    if path ~= "-" then
-      machine, message = reader.load(path)
-    elseif hasReadInput then
-      message = "standard input can be read only once"
+---@param paths string[] of files and folders; "-" is standard input
+---@return clinfo.SavedReports
+function saved.list(paths)
+  local self = setmetatable({ paths = {}, troubles = {}, isFleet = #paths > 1 }, Reports)
+  for _, path in ipairs(paths) do
+    local facts = path ~= "-" and core.examineFile(path)
+    if facts and facts.isFolder then
+      self.isFleet = true
+      self:addFolder(path)
     else
-      path, hasReadInput = "standard input", true
-      machine, message = reader.read(io.stdin, path)
+      table.insert(self.paths, path)
     end
-    local label = paths[2] and printable(path)
-    members[position] = { machine = machine or errors.raise("%s", message), label = label }
   end
-  return members
+  return self
 end
 
----The line that says whose text follows, if there are several machines.
----@param member clinfo.FleetMember
----@return string
-function saved.heading(member)
-  return member.label and ("==> %s <==\n"):format(member.label) or ""
+---Reads reports that are all needed, or raises why one cannot be read.
+---@param paths string[] of files; "-" is standard input
+---@return clinfo.Machine[]
+function saved.loadAll(paths)
+  local machines = {}
+  setmetatable({ paths = paths, isFleet = false }, Reports):visit(function(machine)
+    table.insert(machines, machine)
+  end)
+  return machines
 end
 
 return saved

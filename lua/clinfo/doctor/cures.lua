@@ -68,6 +68,18 @@ function cures.export(name, value)
   return cures.command("export %s=%s", name, value)
 end
 
+---Adds terms to CLINFO_DEVICE, and keeps those that it has.
+---@param terms string[]
+---@param current string
+---@return string
+function cures.narrowChoice(terms, current)
+  local all = { current:find "%S" and current or nil }
+  for _, term in ipairs(terms) do
+    all[#all + 1] = not (",%s,"):format(current):find((",%s,"):format(term), 1, true) and term or nil
+  end
+  return cures.export("CLINFO_DEVICE", table.concat(all, ","))
+end
+
 ---ocl-icd takes the library from OCL_ICD_VENDORS. The Khronos loader takes it from OCL_ICD_FILENAMES, and loads no
 ---other, since OCL_ICD_VENDORS then names no folder.
 ---@param library string
@@ -83,21 +95,23 @@ function cures.useFolder(folder)
 end
 
 ---@param driver clinfo.Registration|clinfo.Culprit
+---@param isFaulty table<string, true>
 ---@return string
-local function dropFromVariable(driver)
+local function dropFromVariable(driver, isFaulty)
   local others, listed = {}, driver.variable == "OCL_ICD_FILENAMES" and os.getenv "OCL_ICD_FILENAMES" or ""
   for library in listed:gmatch "[^:]+" do
-    others[#others + 1] = library ~= driver.library and library or nil
+    others[#others + 1] = library ~= driver.library and not isFaulty[library] and library or nil
   end
   return #others > 0 and cures.export(driver.variable, table.concat(others, ":")) or "unset " .. driver.variable
 end
 
 ---Takes a driver from the loader, in a way that can be undone.
 ---@param driver clinfo.Registration|clinfo.Culprit
+---@param isFaulty table<string, true> libraries that leave a variable with it, or one cure would undo another
 ---@return string
-function cures.unregister(driver)
+function cures.unregister(driver, isFaulty)
   if not driver.file then
-    return dropFromVariable(driver)
+    return dropFromVariable(driver, isFaulty)
   end
   return sudoFor(parentOf(driver.file)) .. cures.command("mv -- %s %s", driver.file, driver.file .. ".disabled")
 end

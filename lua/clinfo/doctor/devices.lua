@@ -1,4 +1,5 @@
 -- The doctor's findings about the platforms and devices of a machine, live or saved.
+local buildLog = require "clinfo.doctor.build_log"
 local cures = require "clinfo.doctor.cures"
 local drivers = require "clinfo.choose.hardware.drivers"
 local errors = require "clinfo.errors"
@@ -6,9 +7,12 @@ local exercise = require "clinfo.doctor.exercise"
 local finding = require "clinfo.doctor.finding"
 local hardware = require "clinfo.choose.hardware"
 local hints = require "clinfo.doctor.hints"
+local object = require "clinfo.model.object"
 local values = require "clinfo.doctor.values"
 
 local devices = {}
+
+local PROBE = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"
 
 local NODES_ADVICE = "The driver may not match the kernel's, or lack permission on a device node: "
   .. "compare the nodes' groups with yours"
@@ -52,40 +56,75 @@ local function failureOf(device, isLive)
     return exercise(device)
   end
   local code = drivers.failedProbe(device)
-  return code and "cannot-build", code and "could not build a kernel when the report was made: " .. errorText(code)
-end
-
----@param device clinfo.Device that fails
----@param isLive boolean?
----@return string advice
----@return string cure
-local function remedy(device, isLive)
-  local advice, cure = hints.forUser(isLive and device.platform.name or nil)
-  if advice and cure then
-    return advice, cure
+  if code then
+    local _, probe = object.answer(device, PROBE)
+    local log = buildLog.excerpt(probe and probe.log or "")
+    local cause = errorText(code) .. (log ~= "" and ": " .. log or "")
+    return "cannot-build", "could not build a kernel when the report was made: " .. cause
   end
-  local isAbandoned = drivers.of(device).kind == "abandoned"
-  advice = isAbandoned and "Its driver is abandoned: install the vendor's, or rusticl" or "Update its driver"
-  return advice .. ". Until then, keep cl.select off it", cures.export("CLINFO_DEVICE", "!" .. device.address)
 end
 
 ---@param device clinfo.Device
----@param isLive boolean?
----@param findings clinfo.Finding[]
-local function examineDevice(device, isLive, findings)
-  local name = ("device %s (%s)"):format(device.address, device.name or "no name")
+---@param failure string
+---@return string
+local function adviceOnDriver(device, failure)
+  local isAbandoned = drivers.of(device).kind == "abandoned"
+  local update = isAbandoned and "Its driver is abandoned: install the vendor's, or rusticl" or "Update its driver"
+  return buildLog.advice(failure) or update
+end
+
+---The examination of one machine's devices.
+---@class clinfo.DeviceExamination
+---@field isLive boolean?
+---@field findings clinfo.Finding[]
+---@field flaws table<clinfo.Device, string> of each device that is not known to work
+---@field avoided {address: string, finding: clinfo.Finding}[] the devices that cl.select must be kept off
+
+---@param examination clinfo.DeviceExamination
+---@param device clinfo.Device
+---@param name string
+local function examineFunction(examination, device, name)
+  local kind, failure = failureOf(device, examination.isLive)
+  if not (kind and failure) then
+    return
+  end
+  local advice, cure = hints.forUser(examination.isLive and device.platform.name or nil)
+  advice = advice or adviceOnDriver(device, failure) .. ". Until then, keep cl.select off it"
+  local found = finding.new(kind, kind ~= "no-compiler", name .. " " .. failure, advice, cure or "")
+  if not cure then
+    table.insert(examination.avoided, { address = device.address, finding = found })
+  end
+  table.insert(examination.findings, found)
+  examination.flaws[device] = "does not work"
+end
+
+---@param examination clinfo.DeviceExamination
+---@param device clinfo.Device
+local function examineDevice(examination, device)
+  local name, findings = ("device %s (%s)"):format(device.address, device.name or "no name"), examination.findings
   if hardware.isBare(device) then
     local message = name .. " cannot be examined: the report gives neither its type nor its version"
     findings[#findings + 1] = finding.new("not-examined", false, message, "Ask for a whole report", "clinfo --raw")
+    examination.flaws[device] = "cannot be examined"
     return
   end
-  local kind, failure = failureOf(device, isLive)
-  if kind then
-    findings[#findings + 1] = finding.new(kind, kind ~= "no-compiler", name .. " " .. failure, remedy(device, isLive))
-  end
-  for _, claim in ipairs(values.falseClaims(device, isLive)) do
+  examineFunction(examination, device, name)
+  for _, claim in ipairs(values.falseClaims(device, examination.isLive)) do
     findings[#findings + 1] = finding.new("false-value", false, name .. " claims " .. claim,
       "Kernels run all the same. Go by measurement, not by that value", "lua-clinfo --bench")
+  end
+end
+
+---Gives all the devices to avoid one cure, since a second setting of a variable would undo the first.
+---@param examination clinfo.DeviceExamination
+local function prescribeAvoidance(examination)
+  local terms = {}
+  for position, avoided in ipairs(examination.avoided) do
+    terms[position] = "!" .. avoided.address
+  end
+  local cure = cures.narrowChoice(terms, examination.isLive and os.getenv "CLINFO_DEVICE" or "")
+  for _, avoided in ipairs(examination.avoided) do
+    avoided.finding.cure = cure
   end
 end
 
@@ -102,8 +141,10 @@ end
 
 ---@param machine clinfo.Machine
 ---@return clinfo.Finding[]
+---@return table<clinfo.Device, string> flaws of each device that is not known to work
 function devices.examine(machine)
   local findings, seen = {}, {}
+  local examination = { isLive = machine.live, findings = findings, flaws = {}, avoided = {} }
   for _, platform in ipairs(machine.platforms) do
     local twin = seen[fingerprint(platform)]
     seen[fingerprint(platform)] = platform
@@ -116,10 +157,11 @@ function devices.examine(machine)
       findings[#findings + 1] = examineEmpty(platform, machine)
     end
     for _, device in ipairs(platform:listCLDevices()) do
-      examineDevice(device, machine.live, findings)
+      examineDevice(examination, device)
     end
   end
-  return findings
+  prescribeAvoidance(examination)
+  return findings, examination.flaws
 end
 
 return devices

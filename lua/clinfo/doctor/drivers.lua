@@ -10,14 +10,31 @@ local drivers = {}
 
 local REINSTALL = "Reinstall that driver, or take it from the loader"
 
+---The cure that takes a driver from the loader.
+---@param driver clinfo.Registration|clinfo.Culprit
+---@param survey clinfo.InstallationSurvey
+---@return string
+local function unregister(driver, survey)
+  local isFaulty = {}
+  for _, culprit in ipairs(survey.leftOut) do
+    isFaulty[culprit.library or culprit.file] = true
+  end
+  for _, other in ipairs(survey.drivers) do
+    if other.linkerReason or other.census and #other.census.platforms == 0 and not survey.census.hasDevice then
+      isFaulty[other.library] = true
+    end
+  end
+  return cures.unregister(driver, isFaulty)
+end
+
 ---@param driver clinfo.SurveyedDriver
----@param census clinfo.Census
+---@param survey clinfo.InstallationSurvey
 ---@return clinfo.Finding
-local function namesNothing(driver, census)
+local function namesNothing(driver, survey)
   local name, file = registrations.name(driver), core.examineFile(driver.file)
   if not driver.unreadable then
-    local isFault = not census.hasDevice
-    return finding.new("bad-icd", isFault, name .. " names no library", REINSTALL, cures.unregister(driver))
+    local isFault = not survey.census.hasDevice
+    return finding.new("bad-icd", isFault, name .. " names no library", REINSTALL, unregister(driver, survey))
   end
   local message = ("%s cannot be read: %s"):format(name, driver.unreadable)
   if file and file.isRegular then
@@ -25,31 +42,33 @@ local function namesNothing(driver, census)
   elseif not driver.isListed then
     return finding.new("bad-icd", true, message, "Use the system's drivers", "unset OCL_ICD_VENDORS")
   end
-  return finding.new("bad-icd", true, message, REINSTALL, cures.unregister(driver))
+  return finding.new("bad-icd", true, message, REINSTALL, unregister(driver, survey))
 end
 
 ---@param driver clinfo.SurveyedDriver
+---@param survey clinfo.InstallationSurvey
 ---@return clinfo.Finding
-local function unloadable(driver)
-  local bare = driver.library:gsub("^\u{FEFF}", ""):match "^%s*(.-)%s*$"
-  if driver.file and bare ~= driver.library and bare ~= "" then
-    local message = "%s has a space, a Windows line end or a byte order mark, which the loader keeps in the name"
-    return finding.new("bad-icd", true, message:format(registrations.name(driver)), "Write the bare name",
-      cures.register(driver.file, bare))
+local function unloadable(driver, survey)
+  local firstLine = driver.library:gsub("^\u{FEFF}", ""):match "%S[^\n]*"
+  local bare = firstLine and firstLine:match "^.*%S"
+  if driver.file and bare and bare ~= driver.library then
+    local stray = driver.library:find "\n" and "a second line" or "a space, a Windows line end or a byte order mark"
+    local message = ("%s has %s, which the loader keeps in the name"):format(registrations.name(driver), stray)
+    return finding.new("bad-icd", true, message, "Write the bare name", cures.register(driver.file, bare))
   end
   local message = ("%s cannot be loaded: %s"):format(registrations.name(driver), driver.linkerReason)
-  return finding.new("unloadable", true, message, REINSTALL, cures.unregister(driver))
+  return finding.new("unloadable", true, message, REINSTALL, unregister(driver, survey))
 end
 
 ---@param driver clinfo.SurveyedDriver
----@param census clinfo.Census
+---@param survey clinfo.InstallationSurvey
 ---@return clinfo.Finding
-local function offersNothing(driver, census)
+local function offersNothing(driver, survey)
   local message = registrations.name(driver) .. " loads, but gives no platform"
   local advice, cure = hints.forDriver(driver.library, true)
-  return finding.new("no-platform", not census.hasDevice, message,
+  return finding.new("no-platform", not survey.census.hasDevice, message,
     advice or "If its hardware is gone, or it is no OpenCL driver, take it from the loader",
-    cure or cures.unregister(driver))
+    cure or unregister(driver, survey))
 end
 
 ---@param driver clinfo.SurveyedDriver
@@ -62,11 +81,14 @@ end
 ---The Khronos loader loads a library once, however often it is named.
 ---@param driver clinfo.SurveyedDriver
 ---@param twin clinfo.SurveyedDriver
+---@param survey clinfo.InstallationSurvey
 ---@return clinfo.Finding?
-local function repeats(driver, twin)
+local function repeats(driver, twin, survey)
   local message = "one driver is registered twice, as %s and as %s, so its devices are listed twice"
-  return loader.inUse().isOclIcd and finding.new("duplicate", false,
-    message:format(registrations.name(twin), registrations.name(driver)), "Keep one", cures.unregister(driver)) or nil
+  message = message:format(registrations.name(twin), registrations.name(driver))
+  if loader.inUse().isOclIcd then
+    return finding.new("duplicate", false, message, "Keep one", unregister(driver, survey))
+  end
 end
 
 ---@param driver clinfo.SurveyedDriver
@@ -82,20 +104,21 @@ local function isShown(driver, census)
 end
 
 ---@param driver clinfo.SurveyedDriver
----@param census clinfo.Census
+---@param survey clinfo.InstallationSurvey
 ---@param twin? clinfo.SurveyedDriver an earlier one with the same library
 ---@return clinfo.Finding?
-local function examineOne(driver, census, twin)
+local function examineOne(driver, survey, twin)
+  local census = survey.census
   if not driver.library then
-    return namesNothing(driver, census)
+    return namesNothing(driver, survey)
   elseif driver.linkerReason then
-    return unloadable(driver)
+    return unloadable(driver, survey)
   elseif twin then
-    return repeats(driver, twin)
+    return repeats(driver, twin, survey)
   elseif not (driver.census and census.hasLoader) then
     return nil
   elseif #driver.census.platforms == 0 then
-    return offersNothing(driver, census)
+    return offersNothing(driver, survey)
   elseif not isShown(driver, census) then
     return skipped(driver)
   end
@@ -107,16 +130,18 @@ function drivers.examine(survey)
   local findings, byPath = {}, {}
   for _, culprit in ipairs(survey.leftOut) do
     local message = ("the driver %s %s"):format(registrations.name(culprit), culprit.reason)
-    findings[#findings + 1] = finding.new(culprit.hasHung and "hang" or "crash", true, message,
-      "It can do that to any OpenCL program. " .. REINSTALL, cures.unregister(culprit))
+    if culprit.library then -- a file that names none is found below
+      findings[#findings + 1] = finding.new(culprit.hasHung and "hang" or "crash", true, message,
+        "It can do that to any OpenCL program. " .. REINSTALL, unregister(culprit, survey))
+    end
   end
   for _, culprit in ipairs(survey.noisy) do
     local message = ("the driver %s %s, amid a program's own"):format(registrations.name(culprit), culprit.reason)
     findings[#findings + 1] = finding.new("noisy", false, message,
-      "If you do not need it, take it from the loader", cures.unregister(culprit))
+      "If you do not need it, take it from the loader", unregister(culprit, survey))
   end
   for _, driver in ipairs(survey.drivers) do
-    findings[#findings + 1] = examineOne(driver, survey.census, byPath[driver.path])
+    findings[#findings + 1] = examineOne(driver, survey, byPath[driver.path])
     if driver.path then
       byPath[driver.path] = driver
     end

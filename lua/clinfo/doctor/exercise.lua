@@ -1,4 +1,5 @@
 -- Builds a small kernel for a device, runs it and checks every result.
+local buildLog = require "clinfo.doctor.build_log"
 local contexts = require "clinfo.compute.context"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
@@ -11,7 +12,6 @@ kernel void doctor(global const int *input, global int *output) {
 }]]
 
 local COUNT = 256
-local LONGEST_REASON = 400
 
 ---@param device clinfo.Device
 ---@param begin fun(kind: string, step: string)
@@ -49,6 +49,7 @@ return function(device)
   if finished then
     return failure and "miscomputes", failure
   end
-  local reason = errors.cause(failure):gsub("%s+", " "):gsub(" $", "")
-  return kind, ("failed while %s: %s"):format(step, reason:sub(1, LONGEST_REASON))
+  local headline, log = errors.cause(failure):match "([^\n]*)(.*)"
+  local reason = ("%s %s"):format(headline, buildLog.excerpt(log)):gsub(" $", "")
+  return kind, ("failed while %s: %s"):format(step, reason)
 end

@@ -7,14 +7,16 @@ local hints = require "clinfo.doctor.hints"
 local installation = require "clinfo.doctor.installation"
 local isolate = require "clinfo.icd.isolate"
 local machines = require "clinfo.model.machine"
+local requirements = require "clinfo.doctor.requirements"
 local survey = require "clinfo.doctor.survey"
 
 local doctor = {}
 
 ---@param found clinfo.Finding
+---@param cure? string stands for its own
 ---@return string
-local function renderOne(found)
-  return ("%s: %s\n  %s:\n    %s"):format(found.severity, found.message, found.advice, found.cure)
+local function renderOne(found, cure)
+  return ("%s: %s\n  %s:\n    %s"):format(found.severity, found.message, found.advice, cure or found.cure)
 end
 
 ---@param findings clinfo.Finding[]
@@ -40,12 +42,14 @@ local function counted(count, noun)
   return count == 0 and "no " .. noun or ("%d %s%s"):format(count, noun, count > 1 and "s" or "")
 end
 
+---A setting that cures several findings is given once.
 ---@param findings clinfo.Finding[]
 ---@return string
 function doctor.render(findings)
-  local paragraphs, faults = {}, countFaults(findings)
+  local paragraphs, faults, isGiven = {}, countFaults(findings), {}
   for position, found in ipairs(findings) do
-    paragraphs[position] = renderOne(found)
+    paragraphs[position] = renderOne(found, isGiven[found.cure] and "# the setting above does that too" or nil)
+    isGiven[found.cure] = found.cure:find "^export "
   end
   local notes = #findings > faults and ", and " .. counted(#findings - faults, "note") or ""
   paragraphs[#paragraphs + 1] = ("Found %s%s.\n"):format(counted(faults, "fault"), notes)
@@ -74,34 +78,46 @@ local function gather(...)
   return all
 end
 
+---What an examination of either kind of machine gives.
+---@class clinfo.Diagnosis
+---@field findings clinfo.Finding[]
+---@field unmet clinfo.Finding[] about the requirements
+---@field hasDevice boolean
+
 ---@param timeout number
----@return clinfo.Finding[]
----@return boolean hasDevice
-local function examineHere(timeout)
-  local surveyed = survey.take(timeout)
-  return gather(installation.examine(surveyed), drivers.examine(surveyed), surveyed.findings), surveyed.census.hasDevice
+---@param required string[]
+---@return clinfo.Diagnosis
+local function examineHere(timeout, required)
+  local surveyed = survey.take(timeout, required)
+  local findings = gather(installation.examine(surveyed), drivers.examine(surveyed), surveyed.findings)
+  return { findings = findings, unmet = surveyed.unmet, hasDevice = surveyed.census.hasDevice }
 end
 
----@param options? { machine?: clinfo.Machine, timeout?: number }
+---@param machine clinfo.Machine
+---@param required string[]
+---@return clinfo.Diagnosis
+local function examineSaved(machine, required)
+  local findings, flaws = devices.examine(machine)
+  local unmet = requirements.examine(required, machine, flaws)
+  return { findings = findings, unmet = unmet, hasDevice = #machine:listCLDevices() > 0 }
+end
+
+---@param options? { machine?: clinfo.Machine, timeout?: number, required?: string|string[] }
 ---@return clinfo.Finding[]
 function doctor.examine(options)
-  options = errors.checkOptions(options, { machine = "table", timeout = "number" })
+  options = errors.checkOptions(options, { machine = "table", timeout = "number", required = "string|table" })
   local machine, timeout = options.machine, isolate.checkTimeout(options.timeout)
+  local required = requirements.check(options.required)
   if machine and not machines.is(machine) then
     errors.raise "option 'machine' must be a machine, as cl.load gives"
   end
-  local findings, hasDevice
-  if machine and not machine.live then
-    findings, hasDevice = gather(devices.examine(machine)), #machine:listCLDevices() > 0
-  else
-    findings, hasDevice = examineHere(timeout)
+  local diagnosis = machine and not machine.live and examineSaved(machine, required) or examineHere(timeout, required)
+  local unexplained = {}
+  if not (diagnosis.hasDevice or doctor.hasFault(diagnosis.findings)) then
+    local message = "there is no OpenCL platform: no driver is registered, or none of them loads"
+    unexplained[1] = finding.new("no-driver", true, message, hints.INSTALL_ADVICE, "sudo " .. hints.INSTALL_CURE)
   end
-  if hasDevice or doctor.hasFault(findings) then
-    return findings
-  end
-  local message = "there is no OpenCL platform: no driver is registered, or none of them loads"
-  local noDriver = finding.new("no-driver", true, message, hints.INSTALL_ADVICE, "sudo " .. hints.INSTALL_CURE)
-  return gather(findings, { noDriver })
+  return gather(diagnosis.findings, unexplained, diagnosis.unmet)
 end
 
 return doctor

@@ -5,6 +5,7 @@ local devices = require "clinfo.doctor.devices"
 local isolate = require "clinfo.icd.isolate"
 local live = require "clinfo.model.live"
 local registrations = require "clinfo.icd.registrations"
+local requirements = require "clinfo.doctor.requirements"
 local startup = require "clinfo.icd.isolate.startup"
 
 local survey = {}
@@ -28,6 +29,7 @@ local MODULE = "clinfo.doctor.survey"
 ---@class clinfo.InstallationSurvey
 ---@field census clinfo.Census
 ---@field findings clinfo.Finding[] about platforms and devices
+---@field unmet clinfo.Finding[] about the requirements
 ---@field leftOut clinfo.Culprit[]
 ---@field noisy clinfo.Culprit[]
 ---@field drivers clinfo.SurveyedDriver[] every registered one
@@ -73,27 +75,30 @@ function survey.tryAlone(driver, timeout)
 end
 
 ---The job that examines all the drivers at once.
----@return { census: clinfo.Census, findings: clinfo.Finding[] }
-function survey.examineTogether()
+---@param required string[] selectors
+---@return { census: clinfo.Census, findings: clinfo.Finding[], unmet: clinfo.Finding[] }
+function survey.examineTogether(required)
   local machine = startup.askEverything()
-  return { census = takeCensus(machine), findings = devices.examine(machine) }
+  local findings, flaws = devices.examine(machine)
+  return { census = takeCensus(machine), findings = findings, unmet = requirements.examine(required, machine, flaws) }
 end
 
 ---Drivers that run in this process cannot run in a child, which lacks their threads; they are examined in place.
 ---@param timeout number
+---@param required string[] selectors
 ---@return clinfo.InstallationSurvey
-function survey.take(timeout)
+function survey.take(timeout, required)
   ---@type table, clinfo.Culprit[], clinfo.Culprit[]
   local result, leftOut, noisy
   if startup.isTooLate() then
-    result, leftOut, noisy = survey.examineTogether(), startup.leftOut, {}
+    result, leftOut, noisy = survey.examineTogether(required), startup.leftOut, {}
   else
     local options = { timeout = timeout, isQuiet = true, runsExitHandlers = true }
-    result, leftOut, noisy = isolate.run({ module = MODULE, name = "examineTogether" }, options)
+    result, leftOut, noisy = isolate.run({ module = MODULE, name = "examineTogether", arguments = { required } }, options)
   end
   local isLeftOut = {}
   for _, culprit in ipairs(leftOut) do
-    isLeftOut[culprit.library] = true
+    isLeftOut[culprit.library or culprit.file] = true
   end
   result.leftOut, result.noisy, result.timeout = leftOut, noisy, timeout
   result.drivers, result.oversights = registrations.list()

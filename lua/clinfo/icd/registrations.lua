@@ -13,6 +13,7 @@ local LONGEST_FILE = 8192
 ---@field variable? string or the variable that names its library
 ---@field isListed? boolean whether the file was found in a folder
 ---@field library? string as the loader passes it to the linker, stray characters included
+---@field isSpecial? boolean the file is a pipe, a device or a folder
 ---@field unreadable? string why the file cannot be read
 
 ---@param name string
@@ -27,13 +28,15 @@ end
 local function readRegistration(path)
   local facts, reason = core.examineFile(path)
   if not (facts and facts.isRegular) then
-    return { file = path, unreadable = reason or "Not a regular file" }
+    return { file = path, unreadable = reason or "Not a regular file", isSpecial = facts ~= nil }
   end
   local file <close>, failure = io.open(path, "rb")
   if not file then
     return { file = path, unreadable = tostring(failure):sub(#path + 3) }
   end
-  return { file = path, library = (file:read(LONGEST_FILE) or ""):match "^[^\n\0]+" }
+  -- ocl-icd reads the first line. Khronos's loader reads the whole file, and drops one final line end.
+  local text = (file:read(LONGEST_FILE) or ""):gsub("\n$", "")
+  return { file = path, library = text:match(loader.inUse().isOclIcd and "^[^\n\0]+" or "^[^\0]+") }
 end
 
 ---@param folder string

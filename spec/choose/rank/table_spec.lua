@@ -1,6 +1,7 @@
 local cards = require "spec.support.cards"
 local fleet = require "clinfo.choose.rank.fleet"
 local rankTable = require "clinfo.choose.rank.table"
+local surveys = require "clinfo.choose.rank.surveys"
 
 local desktop = cards.machine(
   cards.intel(cards.cpu { name = "Core i7-8750H" }, cards.uhd { name = "UHD Graphics 630" }),
@@ -10,14 +11,29 @@ local desktop = cards.machine(
 )
 local server = cards.machine(cards.rocm(cards.radeon()))
 
+local function summarize(members, ...)
+  local summaries = {}
+  for position, member in ipairs(members) do
+    summaries[position] = fleet.summarize(surveys.take(member.machine, surveys.request(...)), member.label)
+  end
+  return summaries
+end
+
+local function search(members, ...)
+  local found = fleet.search()
+  for _, member in ipairs(members) do
+    found:add(surveys.take(member.machine, surveys.request(...)), member.label)
+  end
+  return found
+end
+
 local function render(machine, ...)
-  return rankTable.render({ { machine = machine } }, {}, ...)
+  return rankTable.format(summarize({ { machine = machine } }, ...)) .. "\n"
 end
 
 describe("the table of a ranking", function()
   it("is aligned, with a bar for each estimate and a reason for each row", function()
-    local text, matched = render(desktop, "gpu")
-    assert.is_true(matched)
+    local text = render(desktop, "gpu")
     assert.equal(
       [[
 #  Device      Estimate                    Name
@@ -42,11 +58,8 @@ describe("the table of a ranking", function()
     assert.equal("1:0 RTX 3060 (NVIDIA CUDA), 12.7 TFLOP/s: " .. ranking[1].reason, tostring(ranking[1]))
   end)
 
-  it("tells when nothing matched", function()
-    assert.is_false(select(2, render(desktop, "accelerator")))
-    local text, matched = render(cards.machine())
-    assert.is_false(matched)
-    assert.matches("no OpenCL driver is registered", text)
+  it("tells when there is no driver", function()
+    assert.matches("no OpenCL driver is registered", render(cards.machine()))
   end)
 
   it("has no bar when every estimate is 0", function()
@@ -55,7 +68,7 @@ describe("the table of a ranking", function()
   end)
 
   it("differs by its colour alone when asked for that", function()
-    local coloured = rankTable.render({ { machine = desktop } }, { color = true }, "gpu")
+    local coloured = rankTable.format(summarize({ { machine = desktop } }, "gpu"), true) .. "\n"
     assert.matches("\27%[32m1  1:0", coloured)
     assert.equal(render(desktop, "gpu"), (coloured:gsub("\27%[%d+m", "")))
   end)
@@ -66,8 +79,8 @@ describe("the table of a ranking", function()
     platform.CL_PLATFORM_NAME, empty.CL_PLATFORM_NAME = odd, odd
     local members = { { machine = cards.machine(platform, empty), label = odd } }
     for _, text in ipairs {
-      rankTable.render(members, {}, "vendor=intel"),
-      select(2, fleet.select(members, "vendor=" .. odd, "custom")),
+      rankTable.format(summarize(members, "vendor=intel")),
+      search(members, "vendor=" .. odd, "custom").failures[1],
       tostring(members[1].machine:rank()[1]),
     } do
       assert.is_truthy(utf8.len(text))
@@ -84,18 +97,33 @@ describe("a fleet", function()
   }
 
   it("is ranked as one, equal cards in the order of their machines", function()
-    local rows = rankTable.render(members, {}, "discrete"):gsub("\n  [^\n]*", "")
+    local rows = rankTable.format(summarize(members, "discrete")):gsub("\n  [^\n]*", "")
     assert.matches("^#  Machine      Device .*\n1  desktop.txt  1:0 .*\n2  café         0:0 .*\n3  a twin  ", rows)
   end)
 
   it("gives its best device with the machine's label", function()
-    assert.same({ desktop:select(), "desktop.txt" }, { fleet.select(members) })
-    assert.same({ server:select(), "café" }, { fleet.select(members, "vendor=amd") })
+    local best, radeon = search(members).best, search(members, "vendor=amd").best
+    assert.same({ desktop:select().address, "desktop.txt" }, { best.address, best.file })
+    assert.same({ server:select().name, "café" }, { radeon.name, radeon.file })
+  end)
+
+  it("keeps no machine", function()
+    local kept = setmetatable({}, { __mode = "k" })
+    local function member()
+      local machine = cards.machine(cards.intel(cards.cpu(), cards.uhd()))
+      kept[machine], kept[machine.description], kept[machine:select()] = true, true, true
+      return { { machine = machine } }
+    end
+    local summaries, found = summarize(member(), "gpu"), search(member(), "gpu")
+    collectgarbage()
+    assert.is_nil(next(kept))
+    assert.same(summaries[1].cards[1], found.best)
   end)
 
   it("gives each machine's reasons when none has a device", function()
-    local device, message = fleet.select(members, "custom")
-    assert.is_nil(device)
+    local found = search(members, "custom")
+    local message = table.concat(found.failures, "\n")
+    assert.is_nil(found.best)
     assert.matches("^café: no OpenCL device matches 'custom'.*\ndesktop.txt: no .*\na twin: no ", message)
   end)
 end)

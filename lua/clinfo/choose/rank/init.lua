@@ -1,5 +1,6 @@
 -- cl.rank and cl.select: what a script gets from the survey of a machine.
 local errors = require "clinfo.errors"
+local fleet = require "clinfo.choose.rank.fleet"
 local rankTable = require "clinfo.choose.rank.table"
 local rules = require "clinfo.choose.rank.rules"
 local selector = require "clinfo.choose.selector"
@@ -39,7 +40,7 @@ function rank.rank(machine, ...)
   return setmetatable(entries, {
     __name = "clinfo.Ranking",
     __tostring = function()
-      return rankTable.format { survey }
+      return rankTable.format { fleet.summarize(survey) }
     end,
   })
 end

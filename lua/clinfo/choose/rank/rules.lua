@@ -135,7 +135,7 @@ end
 ---in the list, so that the loader's order cannot matter.
 ---@param assessment clinfo.Assessment
 ---@return (number|string)[]
-local function keysOf(assessment)
+function rules.keysOf(assessment)
   local device = assessment.device
   local version, platform = device.version or {}, device.platform
   assessment.keys = {
@@ -155,12 +155,12 @@ local function keysOf(assessment)
   return assessment.keys
 end
 
----@param a clinfo.Assessment
----@param b clinfo.Assessment
+---@param a table an assessment, or anything that holds an assessment's `keys`
+---@param b table
 ---@return boolean
 function rules.isBetter(a, b)
-  local others = b.keys or keysOf(b)
-  for place, key in ipairs(a.keys or keysOf(a)) do
+  local others = b.keys or rules.keysOf(b)
+  for place, key in ipairs(a.keys or rules.keysOf(a)) do
     if key ~= others[place] then
       return key < others[place]
     end

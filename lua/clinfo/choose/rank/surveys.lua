@@ -24,7 +24,6 @@ local surveys = {}
 ---All that ranking found out about a machine.
 ---@class clinfo.Survey
 ---@field machine clinfo.Machine
----@field label? string its name in a fleet
 ---@field request clinfo.Request
 ---@field cards clinfo.Assessment[][] best first, and each card's best view first
 ---@field refusals {device: clinfo.Device, reason: string}[]

@@ -2,7 +2,6 @@
 local fleet = require "clinfo.choose.rank.fleet"
 local printable = require("clinfo.base.text").printable
 local units = require "clinfo.base.units"
-local wording = require "clinfo.choose.rank.wording"
 
 local rankTable = {}
 
@@ -29,50 +28,49 @@ local function bar(share)
   return ("█"):rep(eighths // 8) .. EIGHTHS[eighths % 8]
 end
 
----@param survey clinfo.Survey
+---@param file string?
 ---@return string?
-local function labelOf(survey)
-  return survey.label and printable(survey.label)
+local function labelOf(file)
+  return file and printable(file)
 end
 
 ---@param rows clinfo.RankRow[]
----@param cards clinfo.FleetCard[]
+---@param cards clinfo.FleetEntry[]
 local function addCards(rows, cards)
   local most = 0
-  for _, ranked in ipairs(cards) do
-    most = math.max(most, ranked.card[1].flops)
+  for _, card in ipairs(cards) do
+    most = math.max(most, card.flops)
   end
-  for place, ranked in ipairs(cards) do
-    local best = ranked.card[1]
+  for place, card in ipairs(cards) do
     rows[#rows + 1] = {
       place = tostring(place),
-      machine = labelOf(ranked.survey),
-      address = best.device.address,
-      flops = units.formatFlops(best.flops),
-      bar = bar(most > 0 and best.flops / most or 0),
-      title = wording.title(best.device),
-      remarks = wording.remarks(ranked.card),
-      style = best.flaw and YELLOW or place == 1 and GREEN or nil,
+      machine = labelOf(card.file),
+      address = card.address,
+      flops = units.formatFlops(card.flops),
+      bar = bar(most > 0 and card.flops / most or 0),
+      title = card.title,
+      remarks = card.remarks,
+      style = card.isFlawed and YELLOW or place == 1 and GREEN or nil,
     }
   end
 end
 
 ---@param rows clinfo.RankRow[]
----@param survey clinfo.Survey
-local function addRefusals(rows, survey)
-  local machine = labelOf(survey)
-  for _, refusal in ipairs(survey.refusals) do
+---@param summary clinfo.Summary
+local function addRefusals(rows, summary)
+  local machine = labelOf(summary.file)
+  for _, refusal in ipairs(summary.refusals) do
     rows[#rows + 1] = {
       place = "-",
       machine = machine,
-      address = refusal.device.address,
+      address = refusal.address,
       flops = "turned down",
-      title = wording.title(refusal.device),
-      remarks = { printable(refusal.reason) },
+      title = refusal.title,
+      remarks = refusal.remarks,
       style = RED,
     }
   end
-  for _, absence in ipairs(wording.absences(survey.machine)) do
+  for _, absence in ipairs(summary.absences) do
     rows[#rows + 1] = { place = "-", machine = machine, title = absence, remarks = {}, style = DIM }
   end
 end
@@ -107,20 +105,20 @@ local function cells(row, widths)
 end
 
 ---The table, without a final newline.
----@param surveys clinfo.Survey[]
+---@param summaries clinfo.Summary[] at least one
 ---@param color? boolean
 ---@return string
-function rankTable.format(surveys, color)
+function rankTable.format(summaries, color)
   local function paint(style, text)
     return color and style and ("\27[%sm%s\27[0m"):format(style, text) or text
   end
-  local first = surveys[1]
-  local flops = first.request.measure and "Measured" or "Estimate"
+  local first = summaries[1]
+  local flops = first.isMeasured and "Measured" or "Estimate"
   local rows = { { place = "#", address = "Device", flops = flops, title = "Name", remarks = {}, style = BOLD } }
-  rows[1].machine = first.label and "Machine"
-  addCards(rows, fleet.cards(surveys))
-  for _, survey in ipairs(surveys) do
-    addRefusals(rows, survey)
+  rows[1].machine = first.file and "Machine"
+  addCards(rows, fleet.cards(summaries))
+  for _, summary in ipairs(summaries) do
+    addRefusals(rows, summary)
   end
   local widths, lines = widthsOf(rows), {}
   local indent = (" "):rep(widths.place + 4)
@@ -131,20 +129,6 @@ function rankTable.format(surveys, color)
     end
   end
   return table.concat(lines, "\n")
-end
-
----The table for one machine or several, and whether any device passed the filters.
----@param members clinfo.FleetMember[] at least one
----@param options {color: boolean?}
----@param ... clinfo.AnyFilter
----@return string text ends with a newline
----@return boolean matched
-function rankTable.render(members, options, ...)
-  local surveys, matched = fleet.survey(members, ...), false
-  for _, survey in ipairs(surveys) do
-    matched = matched or #survey.cards > 0
-  end
-  return rankTable.format(surveys, options.color) .. "\n", matched
 end
 
 return rankTable

@@ -12,6 +12,7 @@ Usage: lua-clinfo [option...]
 
 Raw is the default if the command's own name contains "raw".
 Exit status: 0 done; 1 no match, a difference or a fault; 2 wrong usage or an unreadable file.
+With --exec it is the program's; 126 if that cannot be run, and 127 if it is not found.
 ]]
 
 -- It starts as clinfo's does, for scripts that look for that.
@@ -29,7 +30,7 @@ function actions.help()
   local lines = {}
   for position, option in ipairs(options) do
     local usage = table.concat(option, ", ") .. " " .. table.concat(option.values or {}, " ")
-    lines[position] = ("  %-24s%s"):format(usage, option.help)
+    lines[position] = ("  %-25s%s"):format(usage, option.help)
   end
   return { output = HELP:format(VERSION, table.concat(lines, "\n")) }
 end

@@ -1,17 +1,31 @@
 -- The action of --diff: what changed between two saved reports.
 
+local changes = require "clinfo.reports.diff.changes"
 local diff = require "clinfo.reports.diff"
+local json = require "clinfo.base.json"
 local results = require "clinfo.cli.results"
 local saved = require "clinfo.cli.saved"
 
+local KEYS = { "kind", "subject", "address", "name", "property", "item", "old", "new" }
+
 local actions = {}
+
+---@param found clinfo.Changes
+---@return string
+local function changesJson(found)
+  local records = {}
+  for position, change in ipairs(found) do
+    records[position] = changes.toPlain(change)
+  end
+  return json.object { json.member("changes", json.records(records, KEYS)) }
+end
 
 ---@param settings clinfo.Settings
 ---@return clinfo.CommandResult
 function actions.diff(settings)
-  local old, new = table.unpack(saved.load(settings.diff))
-  local changes = diff.compare(old.machine, new.machine)
-  return { output = tostring(changes) .. "\n", status = changes[1] and results.NO }
+  local found = diff.compare(table.unpack(saved.loadAll(settings.diff)))
+  local output = settings.json and changesJson(found) or tostring(found)
+  return { output = output .. "\n", status = found[1] and results.NO }
 end
 
 return actions

@@ -1,8 +1,6 @@
--- The action of --doctor, on this machine or on saved ones.
+-- The action of --doctor on this machine.
 
-local doctor = require "clinfo.doctor"
-local results = require "clinfo.cli.results"
-local saved = require "clinfo.cli.saved"
+local examination = require "clinfo.cli.examination"
 
 local actions = {}
 
@@ -10,13 +8,9 @@ local actions = {}
 ---@param settings clinfo.Settings
 ---@return clinfo.CommandResult
 function actions.doctor(settings)
-  local parts, status = {}, nil
-  for position, member in ipairs(settings.from and saved.load(settings.from) or { {} }) do
-    local findings = doctor.examine { machine = member.machine, timeout = settings.timeout }
-    parts[position] = saved.heading(member) .. doctor.render(findings)
-    status = doctor.hasFault(findings) and results.NO or status
-  end
-  return { output = table.concat(parts, "\n"), status = status }
+  local examined = examination.new(settings)
+  examined:add()
+  return examined:result()
 end
 
 return actions

@@ -18,9 +18,9 @@ end
 
 ---@param settings clinfo.Settings
 ---@return clinfo.CommandResult
-function actions.list(settings)
+function actions.report(settings)
   local options = reporting.options(settings)
-  return isolated.run(settings, { module = "clinfo.cli.actions.list", name = "write", arguments = { options } })
+  return (isolated.run(settings, { module = "clinfo.cli.actions.list", name = "write", arguments = { options } }))
 end
 
 return actions

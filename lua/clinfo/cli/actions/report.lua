@@ -31,7 +31,7 @@ function actions.report(settings)
   local options, unaddressed = reporting.options(settings), reporting.options(settings)
   unaddressed.devices = nil
   requests.new(options) -- raises on wrong usage before any driver is started
-  return isolated.run(settings, writing(options), options.devices and writing(unaddressed))
+  return (isolated.run(settings, writing(options), options.devices and writing(unaddressed)))
 end
 
 return actions

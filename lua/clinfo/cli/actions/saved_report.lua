@@ -5,21 +5,22 @@ local gather = require "clinfo.reports.gather"
 local report = require "clinfo.reports.write"
 local reporting = require "clinfo.cli.reporting"
 local requests = require "clinfo.reports.format.request"
+local results = require "clinfo.cli.results"
 local saved = require "clinfo.cli.saved"
 
 local actions = {}
 
 ---@param settings clinfo.Settings
 ---@return clinfo.CommandResult
-function actions.savedReport(settings)
-  local request, reports = requests.new(reporting.options(settings)), {}
-  if request.format == "json" and settings.from[2] then
-    errors.raise "--json describes one machine, so it takes one --from"
+function actions.report(settings)
+  local request, reports, texts = requests.new(reporting.options(settings)), saved.list(settings.from), {}
+  if request.format == "json" and reports.isFleet then
+    errors.raise "--json describes one machine, so it takes one --from, which is no folder"
   end
-  for position, member in ipairs(saved.load(settings.from)) do
-    reports[position] = saved.heading(member) .. report.write(gather.describe(member.machine, request), request)
-  end
-  return { output = table.concat(reports, "\n") }
+  reports:visit(function(machine, file)
+    table.insert(texts, results.heading(file) .. report.write(gather.describe(machine, request), request))
+  end)
+  return reports:conclude { output = table.concat(texts, "\n") }
 end
 
 return actions

@@ -10,7 +10,7 @@ local culprits = {}
 ---@class clinfo.Culprit
 ---@field file? string its .icd file
 ---@field variable? string or the variable that names it
----@field library string
+---@field library? string nil if its file is no regular one
 ---@field reason string what it did
 ---@field hasHung? boolean
 ---@field message string
@@ -86,13 +86,20 @@ local function company(drivers)
   return #libraries > 0 and ", though not alone: only beside " .. table.concat(libraries, " or ") or ""
 end
 
----@return clinfo.Registration[]
+---A loader that opens a pipe or a device in place of an .icd file may wait for ever, so those are blamed untried.
+---@return clinfo.Registration[] drivers those that name a library
+---@return clinfo.Culprit[] specialFiles
 local function candidates()
-  local drivers = {}
+  local drivers, specialFiles = {}, {}
   for _, driver in ipairs((registrations.list())) do
-    drivers[#drivers + 1] = driver.library and driver or nil
+    if driver.library then
+      table.insert(drivers, driver)
+    elseif driver.isSpecial then
+      local reason = "is not a regular file, which can stop the loader"
+      table.insert(specialFiles, blame(driver, reason, "left out %s: it %s"))
+    end
   end
-  return drivers
+  return drivers, specialFiles
 end
 
 ---@param driver clinfo.Registration
@@ -113,9 +120,10 @@ end
 ---@return clinfo.Culprit[] leftOut
 ---@return clinfo.Registration[] kept
 function culprits.leaveOut(job, options, failed)
-  local drivers, kept, leftOut, search = candidates(), {}, {}, options.search or job
+  local drivers, leftOut = candidates()
+  local kept, search, hasOneSuspect = {}, options.search or job, #drivers == 1 and #leftOut == 0
   for _, driver in ipairs(drivers) do
-    local alone = #drivers == 1 and failed or try(search, options, { driver }, true)
+    local alone = hasOneSuspect and failed or try(search, options, { driver }, true)
     if alone.failure then
       leftOut[#leftOut + 1] = leave(driver, alone, {})
     else

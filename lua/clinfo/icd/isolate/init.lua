@@ -39,6 +39,7 @@ end
 ---@return any value
 ---@return clinfo.Culprit[] leftOut
 ---@return clinfo.Culprit[] noisy drivers that work, and whose standard output was discarded
+---@return clinfo.Registration[]? kept nil if the first run passed
 function isolate.run(job, options)
   options = options or {}
   local settings = {
@@ -49,7 +50,7 @@ function isolate.run(job, options)
   }
   local outcome, leftOut, kept = isolate.survive(job, settings)
   local noisy = outcome.printed and culprits.noisy(job, settings, outcome, kept) or {}
-  return outcome.value, leftOut, noisy
+  return outcome.value, leftOut, noisy, kept
 end
 
 return isolate

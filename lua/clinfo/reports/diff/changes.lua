@@ -63,16 +63,19 @@ function changes.spell(value, type)
   return "{" .. table.concat(parts, ", ") .. "}"
 end
 
+---@param subject clinfo.Object
+---@return string
+local function addressOf(subject)
+  return object.kind(subject) == "device" and subject.address or tostring(subject.index)
+end
+
 ---@param subject clinfo.Object?
 ---@return string
 local function title(subject)
   if not subject then
     return "ICD loader"
   end
-  local kind = object.kind(subject)
-  return printable(
-    ("%s %s: %s"):format(kind, kind == "device" and subject.address or subject.index, subject.name or "?")
-  )
+  return printable(("%s %s: %s"):format(object.kind(subject), addressOf(subject), subject.name or "?"))
 end
 
 ---@param change clinfo.Change one of a property
@@ -81,6 +84,35 @@ local function detail(change)
   local row = properties.byName[change.property]
   local what = change.item or changes.spell(change.old, row.type) .. " -> " .. changes.spell(change.new, row.type)
   return printable(("%s %s: %s"):format(SIGNS[change.kind], row.field, what))
+end
+
+---@param value any
+---@param valueType clinfo.PropertyType
+---@return any plain a number, a boolean, a string or a list of those
+local function plainValue(value, valueType)
+  if type(value) ~= "table" and valueType.name ~= "version" or value == nil then
+    return value
+  elseif valueType.kind ~= "list" or changes.isSet(valueType) then
+    return changes.spell(value, valueType)
+  end
+  return values.map(value, function(item)
+    return plainValue(item, valueType.element)
+  end)
+end
+
+---A change as plain data, for other programs.
+---@param change clinfo.Change
+---@return table
+function changes.toPlain(change)
+  local subject, row = change.subject, properties.byName[change.property]
+  local plain = { kind = change.kind, subject = "loader", property = change.property, item = change.item }
+  if subject then
+    plain.subject, plain.address, plain.name = object.kind(subject), addressOf(subject), subject.name
+  end
+  if row then
+    plain.old, plain.new = plainValue(change.old, row.type), plainValue(change.new, row.type)
+  end
+  return plain
 end
 
 local Change = { __name = "clinfo.Change", __index = errors.onlyFields("change", "kind subject property item old new") }

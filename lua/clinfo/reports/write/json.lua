@@ -5,11 +5,13 @@ local failures = require "clinfo.reports.format.failures"
 local layout = require "clinfo.reports.format.layout"
 local properties = require "clinfo.model.properties"
 local requests = require "clinfo.reports.format.request"
+local spelling = require "clinfo.base.json"
 local text = require "clinfo.base.text"
 local types = require "clinfo.model.properties.types"
 local values = require "clinfo.reports.format.values"
 
 local quote, map = text.jsonString, values.map
+local array, member, object = spelling.array, spelling.member, spelling.object
 
 local TOPOLOGY_PCIE = 1
 
@@ -29,25 +31,6 @@ local BITS_KEYS = {
 
 -- Types that clinfo writes as the text of the raw form, by name or kind.
 local AS_TEXT = { bytes = true, enum = true, pciBusInfo = true, topologyAmd = true }
-
----@param items string[]
----@return string
-local function array(items)
-  return "[ " .. table.concat(items, ", ") .. " ]"
-end
-
----@param key string
----@param value string JSON
----@return string
-local function member(key, value)
-  return quote(key) .. " : " .. value
-end
-
----@param members string[]
----@return string
-local function object(members)
-  return "{ " .. table.concat(members, ", ") .. " }"
-end
 
 ---@param number integer
 ---@return string

@@ -1,0 +1,9 @@
+/* Turning this process into another program. */
+#ifndef CLINFO_OS_PROGRAM_H
+#define CLINFO_OS_PROGRAM_H
+
+/* `words` are a program, which is looked for along PATH, its arguments, and NULL. `folder`, unless NULL, is
+ * removed once the program has ended. Returns only on a failure, with the reason in errno. */
+void os_become_program(char *const words[], const char *folder);
+
+#endif

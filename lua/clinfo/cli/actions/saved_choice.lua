@@ -1,0 +1,32 @@
+-- The actions of --select and --rank on saved machines.
+
+local choice = require "clinfo.cli.choice"
+local fleet = require "clinfo.choose.rank.fleet"
+local saved = require "clinfo.cli.saved"
+local surveys = require "clinfo.choose.rank.surveys"
+
+local actions = {}
+
+---@param settings clinfo.Settings
+---@return clinfo.CommandResult
+function actions.select(settings)
+  local request, search = surveys.request(settings.select), fleet.search()
+  local reports = saved.list(settings.from)
+  reports:visit(function(machine, file)
+    search:add(surveys.take(machine, request), file)
+  end)
+  return reports:conclude(choice.ofBest(search, settings))
+end
+
+---@param settings clinfo.Settings
+---@return clinfo.CommandResult
+function actions.rank(settings)
+  local request, summaries = surveys.request(settings.rank), {}
+  local reports = saved.list(settings.from)
+  reports:visit(function(machine, file)
+    table.insert(summaries, fleet.summarize(surveys.take(machine, request), file))
+  end)
+  return reports:conclude(choice.ofRanking(summaries, settings))
+end
+
+return actions

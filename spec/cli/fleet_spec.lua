@@ -1,0 +1,107 @@
+local command = require "spec.support.command"
+local decode = require("dkjson").decode
+local doctor = require "spec.support.doctor"
+local drivers = require "spec.support.drivers"
+local fake = require "spec.support.fake"
+local lfs = require "lfs"
+local machines = require "spec.support.fake_machines"
+local run = require "spec.support.run"
+
+local laptop, radeon
+
+setup(function()
+  laptop, radeon = command.output("--json", fake.env(machines.laptop())), command.output("", fake.env(machines.amd()))
+end)
+
+-- A new folder that has `reports` in it.
+local function fleetOf(files)
+  local parent = run.tempdir()
+  assert(lfs.mkdir(parent .. "/reports"))
+  for name, text in pairs(files) do
+    run.write(parent .. "/reports/" .. name, text)
+  end
+  return parent
+end
+
+describe("a folder of reports", function()
+  local function ask(parent, arguments)
+    return command.run("--from reports " .. arguments, { cwd = parent })
+  end
+
+  it("stands for its files, by name", function()
+    local parent = fleetOf { b = laptop, a = laptop, c = radeon, B = radeon }
+    assert(lfs.mkdir(parent .. "/reports/old"))
+    for _, action in ipairs { "-l", "--rank", "--select gpu", "--doctor", "--rank --json" } do
+      local named = "--from reports/B --from reports/a --from reports/b --from reports/c " .. action
+      assert.same(command.run(named, { cwd = parent }), ask(parent, action))
+    end
+    assert.same(ask(parent, "-l"), command.run("--from reports// -l", { cwd = parent }))
+  end)
+
+  it("is a fleet even with one file, whose name stays text", function()
+    local parent = fleetOf { ['a"\27\n'] = laptop }
+    assert.equal('2:0\tNVIDIA GeForce RTX 3060\treports/a"\\x1b\\x0a\n', ask(parent, "--select gpu").stdout)
+    assert.equal('reports/a"\27\n', decode(ask(parent, "--select gpu --json").stdout).file)
+    assert.equal('reports/a"\27\n', decode(ask(parent, "--rank gpu --json").stdout).refused[1].file)
+    assert.equal('reports/a"\27\n', decode(ask(parent, "--doctor --require custom --json").stdout).findings[1].file)
+    assert.matches("takes one %-%-from", ask(parent, "--json").stderr)
+  end)
+
+  it("names each file that cannot be read, uses the others, and ends with 2", function()
+    local whole, spoilt = fleetOf { a = laptop, z = radeon }, fleetOf { a = laptop, notes = "hello", z = radeon }
+    assert(lfs.link("nowhere", spoilt .. "/reports/link", true))
+    run.command { "mkfifo", spoilt .. "/reports/pipe" }
+    for _, action in ipairs { "-l", "--rank", "--select gpu", "--doctor", "--rank custom --json" } do
+      local result = ask(spoilt, action)
+      assert.same({ 2, ask(whole, action).stdout }, { result.status, result.stdout })
+      assert.matches("^lua%-clinfo: reports/link: No such [^\n]*\nlua%-clinfo: reports/pipe: not a regular file\n"
+        .. "lua%-clinfo: reports/notes: [^\n]*\n$", result.stderr)
+    end
+  end)
+
+  it("is trouble if it is empty", function()
+    local expected = { stdout = "", stderr = "lua-clinfo: reports: the folder has no file\n", status = 2 }
+    for _, action in ipairs { "-l", "--rank", "--select gpu", "--doctor" } do
+      assert.same(expected, ask(fleetOf {}, action))
+    end
+  end)
+
+  it("shows its progress on a terminal, and erases it", function()
+    local line = run.quote(command.path) .. " --from reports --select gpu"
+    local shown = run.command({ "script", "-qec", line, "/dev/null" }, { cwd = fleetOf { a = laptop, b = laptop } })
+    assert.matches("%] 1/2 reports\r +\r2:0\t", shown.stdout)
+  end)
+end)
+
+describe("the manual's recipe", function()
+  local function follow(heading, parent, env)
+    local recipe = run.read("docs/scripts.md"):match("## " .. heading .. "\n.-```sh\n(.-)```")
+    env.PATH = command.path:match "(.*)/" .. ":/usr/bin:" .. os.getenv "PATH"
+    return run.command({ "sh", "-c", recipe }, { cwd = parent, env = env })
+  end
+
+  it("for a launcher runs a PyOpenCL program on the best device", function()
+    local parent = run.tempdir()
+    run.write(parent .. "/simulate.py",
+      "import sys, pyopencl; print(pyopencl.create_some_context().devices[0].name, sys.argv[1:])")
+    local best = command.output("--select fp64", drivers.env "current"):match "\t(.*)\n"
+    assert.equal(best .. " ['--steps', '100']\n", follow("A launcher", parent, drivers.env "current").stdout)
+  end)
+
+  it("for a health check passes a node only while it has its GPU", function()
+    local gpu = doctor.working "big"
+    gpu.platforms[1].devices[1].CL_DEVICE_GLOBAL_MEM_SIZE = 8 << 30
+    local healthy = follow("A health check", run.tempdir(), fake.env(gpu, doctor.CPU))
+    assert.same({ stdout = "", stderr = "", status = 0 }, healthy)
+    local lost = follow("A health check", run.tempdir(), fake.env(doctor.CPU))
+    assert.equal(1, lost.status)
+    assert.matches("no working device passes 'gpu, mem>=8GiB': 0:0 .* fails gpu", lost.stdout)
+  end)
+
+  it("for an inventory lists a fleet's GPUs", function()
+    local listed = follow("A fleet inventory", fleetOf { laptop = laptop, server = radeon }, {}).stdout
+    assert.matches("reports/laptop\tNVIDIA GeForce RTX 3060\t[%x:.]+\t%d+\n", listed)
+    assert.matches("reports/server\tgfx1030\t", listed)
+    assert.not_matches("i7%-1165G7", listed)
+  end)
+end)
