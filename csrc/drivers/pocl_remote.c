@@ -9,6 +9,7 @@
  * This is best effort: an abandoned thread may leave the driver in any state. */
 #include <lua.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,8 +27,8 @@
 #define STACK_DEPTHS 4
 #define STACK_GAP ((size_t)128 << 10)
 
-/* In the platform version of the PoCL that needs perform_at_new_depth. */
-#define WRITES_TO_OLD_STACKS "PoCL 6."
+/* Every PoCL with a remote driver, from 5.0 to 7.2, needs perform_at_new_depth. */
+#define LAST_MAJOR_WITH_STACK_FAULT 7
 
 /* The start of a struct that also holds one call's arguments and result. */
 typedef struct call {
@@ -62,7 +63,7 @@ static const char *explain_loss(const void *id) {
                : NULL;
 }
 
-/* PoCL 6 keeps a request on its caller's stack, and its network threads may write to it just after the call
+/* PoCL keeps a request on its caller's stack, and its network threads may write to it just after the call
  * has returned. Threads reuse stacks, so each call is made at another depth than the calls just before it. */
 static void perform_at_new_depth(call *self) {
     static atomic_uint turn;
@@ -160,9 +161,10 @@ static void note_if_remote(cl_platform_id platform, cl_device_id device) {
     driver.clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
     if (strstr(version, "pocl-remote") == NULL)
         return;
-    if (driver.clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL) ==
-        CL_SUCCESS)
-        may_write_to_old_stacks = strstr(version, WRITES_TO_OLD_STACKS) != NULL;
+    int major;
+    driver.clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    if (sscanf(version, "OpenCL %*s PoCL %d", &major) == 1)
+        may_write_to_old_stacks = major <= LAST_MAJOR_WITH_STACK_FAULT;
     size_t position = 0;
     while (position < remote_count && remote_devices[position] != device)
         position++;
