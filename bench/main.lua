@@ -14,8 +14,7 @@ for _, row in ipairs(ROWS) do
 end
 for _, row in ipairs(arg) do
   if not known[row] then
-    local message = "unknown row '%s'; did you mean '%s'? The rows are: %s\n"
-    io.stderr:write(message:format(row, errors.nearest(row, ROWS), table.concat(ROWS, " ")))
+    io.stderr:write(errors.explainUnknown("row", row, ROWS), "\nThe rows are: ", table.concat(ROWS, " "), "\n")
     os.exit(2)
   end
 end

@@ -6,8 +6,8 @@
 #define CORE_PARTS(X) \
     X(error) X(userdata) X(values) X(object) X(notes) \
     X(platform) X(subdevice) X(info) X(filter) X(address) X(probe) X(unlisted) X(capacity) \
-    X(element) X(array) X(copy) X(context) X(queue) X(event) X(buffer) X(transfer) X(program) X(kernel) \
-    X(argument) X(launch) X(array_file) X(convert) \
+    X(element) X(layout) X(array) X(copy) X(array_file) X(convert) X(context) X(queue) X(event) X(buffer) \
+    X(transfer) X(program) X(kernel) X(signature) X(typed) X(launch) \
     X(system) X(child) X(become) X(embed) \
     X(pocl_remote)
 /* clang-format on */

@@ -4,17 +4,7 @@
 
 #include "compute/buffer.h"
 #include "compute/kernel.h"
-
-/* What cl.scalar and cl.localMemory make. */
-typedef struct typed_argument {
-    handle base;
-    element_type element; /* unknown for local memory that was given in bytes */
-    size_t size;
-    char value[LARGEST_ELEMENT];
-} typed_argument;
-
-static const handle_type scalar_type = {.name = "scalar", .size = sizeof(typed_argument)};
-static const handle_type local_type = {.name = "localMemory", .size = sizeof(typed_argument)};
+#include "compute/typed.h"
 
 /* One argument on its way. */
 typedef struct setting {
@@ -96,27 +86,36 @@ static void give_object(const setting *self, const handle *object) {
     give(self, sizeof object->id, &object->id, self->userdata);
 }
 
-/* Only the scalar must agree: kernels commonly read floats as float4, and the reverse. */
-static void check_pointee(const setting *self, element_type given, const char *what) {
-    element_type wanted = self->parameter->element;
-    if (wanted.size != 0 && given.size != 0 && wanted.scalar != given.scalar)
-        REFUSE(self, "expected %s of %s, got %s of %s", what, element_name(wanted).text, what,
-               element_name(given).text);
+/* Only the scalars' sizes and kinds must agree: kernels commonly read floats as float4, and ints as uints. A
+ * pointer to bytes takes anything, and bytes suit any pointer whose type is not spelt out. */
+static bool suits_pointer(const parameter *target, element_type given) {
+    element_type wanted = target->element;
+    if (wanted.size == 0 || given.size == 0 || wanted.scalar <= UCHAR)
+        return true;
+    return are_same_but_for_sign(wanted.scalar, given.scalar) || (target->is_alias && given.scalar <= UCHAR);
 }
 
 static void set_buffer(const setting *self) {
-    if (self->userdata == NULL && lua_isnil(self->L, self->value)) {
+    if (self->userdata != NULL ? is_a(self, &null_type) : lua_isnil(self->L, self->value)) {
         give_bytes(self, sizeof(cl_mem), &(cl_mem){NULL});
         return;
     }
     const memory *buffer = check_open(self, &buffer_type, "a buffer");
-    check_pointee(self, buffer->element, "a buffer");
+    if (!suits_pointer(self->parameter, buffer->element)) {
+        description wanted = element_name(self->parameter->element);
+        REFUSE(self,
+               "expected a buffer of %s, got a buffer of %s; make it with that type, or pass buffer:as "
+               "\"%s\" to have its bytes read so",
+               wanted.text, type_name_of(buffer->element).text, wanted.text);
+    }
     give_object(self, &buffer->base);
 }
 
 static void set_local(const setting *self) {
     const typed_argument *local = check_open(self, &local_type, "cl.localMemory(type, count)");
-    check_pointee(self, local->element, "local memory");
+    if (!suits_pointer(self->parameter, local->element))
+        REFUSE(self, "expected local memory of %s, got local memory of %s",
+               element_name(self->parameter->element).text, type_name_of(local->element).text);
     cl_ulong most = 0;
     for (cl_uint i = 0; i < self->kernel->context->member_count; i++)
         if (most < self->kernel->context->members[i].local_memory)
@@ -128,14 +127,23 @@ static void set_local(const setting *self) {
         give(self, local->size, NULL, NULL);
 }
 
+static bool has_depth_order(const memory *image) {
+    cl_image_format format = {CL_DEPTH, 0};
+    opencl.clGetImageInfo(image->base.id, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
+    return format.image_channel_order == CL_DEPTH;
+}
+
 static void set_image(const setting *self) {
     const memory *image = check_open(self, &image_type, "an image");
     const parameter *wanted = self->parameter;
     if (wanted->dimensions != 0 && wanted->dimensions != image->dimensions)
         REFUSE(self, "got a %dD image", image->dimensions);
-    if (wanted->access == CL_KERNEL_ARG_ACCESS_READ_ONLY && (image->flags & CL_MEM_WRITE_ONLY))
+    if (wanted->wants_depth && !has_depth_order(image))
+        REFUSE(self, "expected an image with the channel order DEPTH");
+    bool does_both = wanted->access == CL_KERNEL_ARG_ACCESS_READ_WRITE;
+    if ((does_both || wanted->access == CL_KERNEL_ARG_ACCESS_READ_ONLY) && (image->flags & CL_MEM_WRITE_ONLY))
         REFUSE(self, "the kernel reads this image, which was made WRITE_ONLY");
-    if (wanted->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY && (image->flags & CL_MEM_READ_ONLY))
+    if ((does_both || wanted->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) && (image->flags & CL_MEM_READ_ONLY))
         REFUSE(self, "the kernel writes this image, which was made READ_ONLY");
     give_object(self, &image->base);
 }
@@ -144,7 +152,8 @@ static void set_sampler(const setting *self) {
     give_object(self, check_open(self, &sampler_type, "a sampler"));
 }
 
-static void set_struct(const setting *self) {
+/* For a type whose size the compiler did not tell. */
+static void set_unchecked_bytes(const setting *self) {
     size_t size, most = self->kernel->context->members[0].largest_argument;
     const char *bytes = lua_tolstring(self->L, self->value, &size);
     if (size == 0 || size > most)
@@ -165,39 +174,83 @@ static bool set_plain(const setting *self) {
     return true;
 }
 
+/* Behind a typedef the script may not know the exact type, so one of the same size and kind will do. A ushort
+ * holds the bits of a half. */
+static bool suits_value(const parameter *target, element_type given) {
+    element_type wanted = target->element;
+    if (!target->is_alias)
+        return wanted.size == 0 || (wanted.scalar == given.scalar && wanted.width == given.width);
+    return wanted.size == given.size && (are_same_but_for_sign(wanted.scalar, given.scalar) ||
+                                         (wanted.scalar == HALF && given.scalar == USHORT));
+}
+
+/* Whether a string is the packed value of a typedef, rather than a number in quotes that happens to be as
+ * long. */
+static bool is_packed_alias(const setting *self) {
+    size_t size = self->parameter->element.size;
+    return self->parameter->is_alias && lua_type(self->L, self->value) == LUA_TSTRING &&
+           lua_rawlen(self->L, self->value) == size &&
+           (size < sizeof(cl_int) || !lua_isnumber(self->L, self->value));
+}
+
 static void set_value(const setting *self) {
     lua_State *L = self->L;
     element_type wanted = self->parameter->element;
     if (is_a(self, &scalar_type)) {
         const typed_argument *scalar = check_open(self, &scalar_type, "cl.scalar(type, value)");
-        if (wanted.size != 0 &&
-            (wanted.scalar != scalar->element.scalar || wanted.width != scalar->element.width))
-            REFUSE(self, "got a cl.scalar of type %s", element_name(scalar->element).text);
+        if (!suits_value(self->parameter, scalar->element))
+            REFUSE(self, "expected %s, got a cl.scalar of type %s; pass the plain value",
+                   element_name(wanted).text, element_name(scalar->element).text);
         give_bytes(self, scalar->size, scalar->value);
+    } else if (is_packed_alias(self)) {
+        give_bytes(self, wanted.size, lua_tostring(L, self->value));
     } else if (wanted.size != 0) {
         REFUSE(self, "%s", element_complain(L, self->value, wanted).text);
     } else if (lua_type(L, self->value) == LUA_TSTRING) {
-        set_struct(self);
+        set_unchecked_bytes(self);
     } else {
         REFUSE(self,
-               "the driver does not reveal this type: pass cl.scalar(type, value), or a struct from "
-               "string.pack, not %s",
+               "the driver does not reveal this type: pass cl.scalar(type, value), or a struct's packed "
+               "bytes, not %s",
                describe(L, self->value).text);
     }
+}
+
+/* Returns false if the struct, or a member that the value names, is not known yet. */
+static bool set_struct(const setting *self) {
+    parameter *target = self->parameter;
+    if (target->element.layout == NULL)
+        return false;
+    if (is_a(self, &scalar_type)) {
+        const typed_argument *scalar = check_open(self, &scalar_type, "cl.scalar(type, value)");
+        if (scalar->size != target->element.size)
+            REFUSE(self, "expected a table by member name, got a cl.scalar of type %s",
+                   element_name(scalar->element).text);
+        give_bytes(self, scalar->size, scalar->value);
+        return true;
+    }
+    refusal why;
+    if (value_store(self->L, self->value, target->element, target->scratch, &why))
+        give_bytes(self, target->element.size, target->scratch);
+    else if (why.is_new_member)
+        return false;
+    else
+        REFUSE(self, "%s", explain_refusal(&why).text);
+    return true;
 }
 
 static parameter_kind kind_of_hidden(const setting *self) {
     return is_a(self, &image_type) ? TAKES_IMAGE : is_a(self, &sampler_type) ? TAKES_SAMPLER : TAKES_VALUE;
 }
 
-HOT_PATH void argument_set(lua_State *L, kernel *self, cl_uint offset, int value, int notes) {
+HOT_PATH bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value, int notes) {
     parameter *target = &self->parameters[offset];
     setting step = {L, self, offset, target, value, notes, NULL};
     if (target->kind == TAKES_VALUE && set_plain(&step))
-        return;
+        return true;
     step.userdata = to_reference(L, value);
     if (step.userdata != NULL && step.userdata == target->userdata && handle_behind(step.userdata) != NULL)
-        return;
+        return true;
     switch (target->kind == TAKES_HIDDEN ? kind_of_hidden(&step) : target->kind) {
     case TAKES_BUFFER:
         set_buffer(&step);
@@ -214,40 +267,10 @@ HOT_PATH void argument_set(lua_State *L, kernel *self, cl_uint offset, int value
     case TAKES_VALUE:
         set_value(&step);
         break;
+    case TAKES_STRUCT:
+        return set_struct(&step);
     default:
         REFUSE(&step, "pipes and device-side queues are not supported");
     }
-}
-
-static typed_argument *push_typed(lua_State *L, const handle_type *type, element_type element, size_t size) {
-    typed_argument *self = handle_new(L, type, 0);
-    self->element = element;
-    self->size = size;
-    self->base.needs_no_driver = true;
-    handle_open(&self->base, NULL, NULL, 0);
-    return self;
-}
-
-/* scalar(type, value) -> argument */
-static int core_scalar(lua_State *L) {
-    lua_settop(L, 2);
-    element_type type = element_check(L, 1);
-    if (!element_store(L, 2, type, push_typed(L, &scalar_type, type, type.size)->value))
-        fail(L, "%s", element_complain(L, 2, type).text);
-    return 1;
-}
-
-/* localMemory(type | nil, bytes) -> argument */
-static int core_local_memory(lua_State *L) {
-    push_typed(L, &local_type, lua_isnil(L, 1) ? (element_type){0} : element_check(L, 1),
-               check_size(L, 2, "the size"));
-    return 1;
-}
-
-void open_argument(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"scalar", core_scalar}, {"localMemory", core_local_memory}, {NULL, NULL}};
-    luaL_setfuncs(L, functions, 0);
-    handle_register(L, &scalar_type, NULL, NULL);
-    handle_register(L, &local_type, NULL, NULL);
+    return true;
 }

@@ -26,7 +26,7 @@ static char *element_at(const array *self, size_t offset) {
 
 static array *push_closed(lua_State *L, element_type type, size_t count, int owner) {
     if (count > PTRDIFF_MAX / type.size)
-        fail(L, "an array of %zu %s is too large", count, element_name(type).text);
+        fail(L, "an array of %zu %s is too large", count, type_name_of(type).text);
     array *self = handle_new(L, &array_type, owner);
     self->element = type;
     self->count = count;
@@ -87,19 +87,23 @@ static int core_slice(lua_State *L) {
     return 1;
 }
 
-static _Noreturn void fail_item(lua_State *L, size_t offset, element_type type) {
+/* Stores an item of the table at index 2, or raises. */
+static void store_item(lua_State *L, size_t offset, element_type type, void *out) {
+    refusal why;
     lua_rawgeti(L, 2, (lua_Integer)offset + 1);
-    fail(L, "item %zu of the table: %s", offset + 1, element_complain(L, -1, type).text);
+    if (!value_store(L, -1, type, out, &why))
+        fail(L, "item %zu of the table: %s", offset + 1, explain_refusal(&why).text);
+    lua_pop(L, 1);
 }
 
 /* A flat list spells vectors component by component, and leaves out the padding of a vector of 3. */
 static void store_flat(lua_State *L, array *self) {
     element_type type = self->element;
-    element_type component = {type.scalar, 1, type.size / (type.width == 3 ? 4 : type.width)};
+    element_type component = {type.scalar, 1, type.size / (type.width == 3 ? 4 : type.width), NULL};
     size_t count = self->count * type.width;
     size_t done = scalars_store(L, 2, type.scalar, count, self->base.id);
     if (done < count)
-        fail_item(L, done, component);
+        store_item(L, done, component, NULL);
     if (type.width != 3)
         return;
     size_t packed = (size_t)3 * component.size;
@@ -117,12 +121,8 @@ static int core_store_table(lua_State *L) {
         store_flat(L, self);
         return 0;
     }
-    for (size_t i = 0; i < self->count; i++) {
-        lua_rawgeti(L, 2, (lua_Integer)i + 1);
-        if (!element_store(L, -1, self->element, element_at(self, i)))
-            fail_item(L, i, self->element);
-        lua_pop(L, 1);
-    }
+    for (size_t i = 0; i < self->count; i++)
+        store_item(L, i, self->element, element_at(self, i));
     return 0;
 }
 
@@ -159,13 +159,13 @@ static int array_to_table(lua_State *L) {
         fail(L, "an array of %zu elements does not fit a table", count);
     lua_createtable(L, (int)count, 0);
     array *self = check_array(L, 1);
-    if (self->element.width == 1) {
+    if (self->element.width == 1 && self->element.layout == NULL) {
         scalars_push(L, self->element.scalar, count, self->base.id);
         return 1;
     }
     for (size_t i = 0; i < count; i++) {
         self = check_array(L, 1);
-        element_push(L, self->element, element_at(self, i));
+        value_push(L, self->element, element_at(self, i));
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
@@ -206,7 +206,7 @@ static int array_index(lua_State *L) {
     const char *element = find_element(L, self);
     if (element == NULL)
         return 0;
-    element_push(L, self->element, element);
+    value_push(L, self->element, element);
     return 1;
 }
 
@@ -215,8 +215,11 @@ static int array_assign(lua_State *L) {
     char *element = find_element(L, self);
     if (element == NULL)
         fail(L, "cannot write at %s: the array's positions are 1 to %zu", describe(L, 2).text, self->count);
-    if (!element_store(L, 3, self->element, element))
-        fail(L, "position %s: %s", describe(L, 2).text, element_complain(L, 3, self->element).text);
+    /* A struct is checked first, so that a wrong member leaves the element as it was. */
+    refusal why;
+    bool is_valid = self->element.layout == NULL || value_store(L, 3, self->element, NULL, &why);
+    if (!is_valid || !value_store(L, 3, self->element, element, &why))
+        fail(L, "position %s: %s", describe(L, 2).text, explain_refusal(&why).text);
     return 0;
 }
 

@@ -3,7 +3,7 @@
 #define CLINFO_ARRAY_H
 
 #include "base/object.h"
-#include "compute/element.h"
+#include "compute/layout.h"
 
 /* The handle's id is the first element. A slice is a child of the array that has the memory. */
 typedef struct array {

@@ -3,7 +3,7 @@
 #define CLINFO_BUFFER_H
 
 #include "compute/context.h"
-#include "compute/element.h"
+#include "compute/layout.h"
 
 /* A sub-buffer, or a buffer seen as another type, is a child of the buffer that it was made from. */
 typedef struct memory {

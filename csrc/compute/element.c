@@ -67,16 +67,9 @@ element_type element_parse(const char *name) {
             continue;
         for (size_t i = 0; i < sizeof widths / sizeof *widths; i++)
             if (strcmp(name + length, widths[i].suffix) == 0)
-                return (element_type){kind, widths[i].width, scalars[kind].size * widths[i].room};
+                return (element_type){kind, widths[i].width, scalars[kind].size * widths[i].room, NULL};
     }
     return (element_type){0};
-}
-
-element_type element_check(lua_State *L, int index) {
-    element_type type = element_parse(check_string(L, index, "the type", NULL));
-    if (type.size == 0)
-        fail(L, "unknown type");
-    return type;
 }
 
 description element_name(element_type type) {
@@ -132,7 +125,7 @@ ALWAYS_INLINE void push_scalar(lua_State *L, scalar_kind kind, const void *bytes
     case LONG: case ULONG: lua_pushinteger(L, GET(cl_long)); break;
     case HALF: lua_pushnumber(L, cl_half_to_float(GET(cl_half))); break;
     case FLOAT: lua_pushnumber(L, GET(cl_float)); break;
-    case DOUBLE: lua_pushnumber(L, GET(cl_double)); break;
+    default: lua_pushnumber(L, GET(cl_double)); break;
     }
     /* clang-format on */
 }
@@ -246,21 +239,9 @@ static int core_element_types(lua_State *L) {
     return 1;
 }
 
-/* packElement(type, value) -> its bytes */
-static int core_pack_element(lua_State *L) {
-    element_type type = element_check(L, 1);
-    char bytes[LARGEST_ELEMENT];
-    lua_settop(L, 2);
-    if (!element_store(L, 2, type, bytes))
-        fail(L, "%s", element_complain(L, 2, type).text);
-    lua_pushlstring(L, bytes, type.size);
-    return 1;
-}
-
 void open_element(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"elementTypes", core_element_types},
-        {"packElement", core_pack_element},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);

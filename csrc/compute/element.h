@@ -7,19 +7,35 @@
 /* A double16. */
 #define LARGEST_ELEMENT 128
 
-typedef enum { CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, HALF, FLOAT, DOUBLE } scalar_kind;
+typedef enum {
+    CHAR,
+    UCHAR,
+    SHORT,
+    USHORT,
+    INT,
+    UINT,
+    LONG,
+    ULONG,
+    HALF,
+    FLOAT,
+    DOUBLE,
+    COMPOUND
+} scalar_kind;
 
-/* The alignment makes it four bytes long, which one instruction copies. */
 typedef struct element_type {
-    _Alignas(4) unsigned char scalar; /* a scalar_kind */
-    unsigned char width;              /* 1 for a scalar */
-    unsigned char size; /* in bytes, where 3 components take the room of 4; 0 if the type is not known */
+    unsigned char scalar; /* a scalar_kind */
+    unsigned char width;  /* 1 unless it is a vector */
+    uint32_t size;        /* in bytes, where 3 components take the room of 4; 0 if the type is not known */
+    const struct layout *layout; /* of a COMPOUND, which the functions here do not take; see layout.h */
 } element_type;
 
 /* The type that OpenCL C calls `name`; its size is 0 if there is none. */
 element_type element_parse(const char *name);
-element_type element_check(lua_State *L, int index);
 description element_name(element_type type);
+
+static inline bool are_same_but_for_sign(scalar_kind a, scalar_kind b) {
+    return a == b || (a < HALF && b < HALF && a / 2 == b / 2);
+}
 
 /* Converts the number, or list of numbers, at `index`. It allocates nothing, and returns false if the value
  * is of another kind or would not survive. */
@@ -27,7 +43,7 @@ bool element_store(lua_State *L, int index, element_type type, void *out);
 
 /* Says why element_store refused a value: "expected an integer from 0 to 255 (uchar), got 2.5". */
 typedef struct complaint {
-    char text[192];
+    char text[384];
 } complaint;
 complaint element_complain(lua_State *L, int index, element_type type);
 

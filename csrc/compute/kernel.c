@@ -13,8 +13,11 @@ static void kernel_destroy(handle *base) {
 }
 
 static void kernel_forget(handle *base) {
-    free(((kernel *)base)->parameters);
-    free(((kernel *)base)->limits);
+    kernel *self = (kernel *)base;
+    for (cl_uint i = 0; i < self->parameter_count; i++)
+        free(self->parameters[i].scratch);
+    free(self->parameters);
+    free(self->limits);
 }
 
 static cl_int kernel_info(handle *base, cl_uint code, size_t size, void *value, size_t *size_out) {
@@ -41,8 +44,8 @@ static kernel_limits read_limits(const kernel *self, const member *target) {
     return limits;
 }
 
-/* describeKernel(kernel, name, builtFor) -> the number of parameters; completes a kernel that has just been
- * made */
+/* describeKernel(kernel, name, builtFor) -> the number of parameters; each must then be given to
+ * describeParameter */
 static int core_describe_kernel(lua_State *L) {
     kernel *self = check_kernel(L, 1);
     if (self->parameters != NULL)
@@ -60,8 +63,7 @@ static int core_describe_kernel(lua_State *L) {
         cl_uint place = check_member(L, -1, self->context);
         self->limits[place] = read_limits(self, &self->context->members[place]);
     }
-    for (; self->parameter_count < count; self->parameter_count++)
-        signature_read(self, self->parameter_count, &self->parameters[self->parameter_count]);
+    self->parameter_count = count;
     lua_pushinteger(L, count);
     return 1;
 }
@@ -78,6 +80,17 @@ static int core_create_kernel(lua_State *L) {
     handle *program = handle_check(L, 1, &program_type);
     open_kernel_handle(self, CL_CREATE(L, clCreateKernel, program->id, name), program);
     return 1;
+}
+
+/* substituteKernel(kernel, program, name): the handle stands from now on for that other kernel of the driver */
+static int core_substitute_kernel(lua_State *L) {
+    const char *name = check_string(L, 3, "the name", NULL);
+    kernel *self = check_kernel(L, 1);
+    const handle *program = check_in_context(L, 2, &program_type, self->context);
+    cl_kernel id = CL_CREATE(L, clCreateKernel, program->id, name);
+    opencl.clReleaseKernel(self->base.id);
+    self->base.id = id;
+    return 0;
 }
 
 /* createKernels(program) -> list of kernels */
@@ -108,8 +121,8 @@ static int core_work_group_info(lua_State *L) {
     return 1;
 }
 
-/* kernel:setArg(position, value) -> kernel */
-static int kernel_set_arg(lua_State *L) {
+/* Sets the value at index 3. */
+static bool set_at_position(lua_State *L) {
     lua_settop(L, 3);
     kernel *self = check_kernel(L, 1);
     lua_Integer position = check_integer(L, 2, "the argument's position");
@@ -117,29 +130,14 @@ static int kernel_set_arg(lua_State *L) {
         fail(L, "kernel '%s' has no argument " LUA_INTEGER_FMT ": its positions are 1 to %u", self->name,
              position, self->parameter_count);
     lua_getiuservalue(L, 1, NOTES_SLOT);
-    argument_set(L, self, (cl_uint)position - 1, 3, 4);
+    return argument_set(L, self, (cl_uint)position - 1, 3, 4);
+}
+
+/* kernel:setArg(position, value) -> kernel */
+static int kernel_set_arg(lua_State *L) {
+    while (!set_at_position(L))
+        learn_structs(L, 1, (cl_uint)lua_tointeger(L, 2) - 1, 3, 1);
     lua_settop(L, 1);
-    return 1;
-}
-
-/* parameter(kernel, position) -> name, type name; both are empty where the driver hides them */
-static int core_parameter(lua_State *L) {
-    kernel *self = check_kernel(L, 1);
-    size_t offset = check_size(L, 2, "the position") - 1;
-    if (offset >= self->parameter_count)
-        return 0;
-    parameter copy = self->parameters[offset];
-    lua_pushstring(L, copy.name);
-    lua_pushstring(L, copy.type_name);
-    return 2;
-}
-
-/* argumentInfo(kernel, position, code) -> bytes, padded with zeros; only for OpenCL 1.2 and later */
-static int core_argument_info(lua_State *L) {
-    char answer[1024] = {0};
-    CL_CHECK(L, clGetKernelArgInfo, check_kernel(L, 1)->base.id, check_size(L, 2, "the position") - 1,
-             check_size(L, 3, "the query"), sizeof answer - 1, answer, NULL);
-    lua_pushlstring(L, answer, sizeof answer);
     return 1;
 }
 
@@ -147,10 +145,9 @@ void open_kernel(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"createKernel", core_create_kernel},
         {"createKernels", core_create_kernels},
+        {"substituteKernel", core_substitute_kernel},
         {"describeKernel", core_describe_kernel},
         {"workGroupInfo", core_work_group_info},
-        {"parameter", core_parameter},
-        {"argumentInfo", core_argument_info},
         {NULL, NULL},
     };
     static const luaL_Reg methods[] = {{"setArg", kernel_set_arg}, {NULL, NULL}};

@@ -3,12 +3,13 @@
 #define CLINFO_KERNEL_H
 
 #include "compute/context.h"
-#include "compute/element.h"
+#include "compute/layout.h"
 
 typedef enum {
     TAKES_BUFFER,
     TAKES_LOCAL,
     TAKES_VALUE,
+    TAKES_STRUCT, /* its type stays unknown until a value shows which members are wanted */
     TAKES_IMAGE,
     TAKES_SAMPLER,
     TAKES_HIDDEN,     /* a value, an image or a sampler: the driver does not say which */
@@ -17,8 +18,11 @@ typedef enum {
 
 typedef struct parameter {
     parameter_kind kind;
-    element_type element; /* of the value or the pointee; unknown for a typedef, a struct or void */
+    element_type element; /* of the value or the pointee; unknown for void, or if the compiler did not tell */
+    bool is_alias;        /* the type is behind a typedef, or is an enum */
+    char *scratch;        /* room for a struct */
     int dimensions;       /* of an image; 0 if not known, -1 for a kind of image that cannot be made here */
+    bool wants_depth;     /* image2d_depth_t */
     cl_kernel_arg_access_qualifier access;
 
     /* What the driver has now, so that an argument that stays the same is not set again. */
@@ -54,12 +58,14 @@ static inline kernel *check_kernel(lua_State *L, int index) {
     return handle_check(L, index, &kernel_type);
 }
 
-/* Fills in what the driver reveals of one parameter. */
-void signature_read(const kernel *self, cl_uint offset, parameter *out);
-
 /* Checks, converts and sets the value at stack index `value`. `notes` is the stack index of the kernel's
- * notes. */
-void argument_set(lua_State *L, kernel *self, cl_uint offset, int value, int notes);
+ * notes. False means that the compiler must first be asked about a struct: call learn_structs, and start
+ * again. */
+bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value, int notes);
+
+/* Has the Lua side learn the struct members that `count` values name, or raise. They start at stack index
+ * `first`, and are for the parameters from `offset` on of the kernel at `index`. It may run any Lua code. */
+void learn_structs(lua_State *L, int index, cl_uint offset, int first, int count);
 
 /* Raises "kernel 'saxpy', argument 2 (global float* x): ...". */
 _Noreturn void fail_argument(lua_State *L, const kernel *self, cl_uint offset, const char *format, ...)

@@ -126,8 +126,8 @@ static void check_arguments(lua_State *L, const kernel *target, const member *de
              (unsigned long long)local_memory, (unsigned long long)device->local_memory);
 }
 
-/* Leaves the event, if one is wanted, on top of the stack. */
-HOT_PATH static void launch(lua_State *L, int argument_count, int offset_index, int wait_index,
+/* Leaves the event, if one is wanted, on top of the stack. False says what it does for argument_set. */
+HOT_PATH static bool launch(lua_State *L, int argument_count, int offset_index, int wait_index,
                             bool wants_event) {
     command self;
     command_begin(L, &self, wait_index, wants_event);
@@ -160,7 +160,8 @@ HOT_PATH static void launch(lua_State *L, int argument_count, int offset_index, 
     lua_getiuservalue(L, KERNEL, NOTES_SLOT);
     int notes = lua_gettop(L);
     for (int i = 0; i < argument_count; i++)
-        argument_set(L, target, (cl_uint)i, FIRST_ARGUMENT + i, notes);
+        if (!argument_set(L, target, (cl_uint)i, FIRST_ARGUMENT + i, notes))
+            return false;
     check_arguments(L, target, device, limits);
 
     /* OpenCL 1.0 takes no offset, not even 0. */
@@ -175,6 +176,7 @@ HOT_PATH static void launch(lua_State *L, int argument_count, int offset_index, 
         lua_setiuservalue(L, notes - 1, NOTES_SLOT);
         lua_settop(L, notes - 1);
     }
+    return true;
 }
 
 /* queue:launch(kernel, globalSize, localSize, argument...) -> event; without arguments, those already set
@@ -183,7 +185,10 @@ static int queue_launch(lua_State *L) {
     int top = lua_gettop(L);
     if (top < LOCAL)
         lua_settop(L, LOCAL);
-    launch(L, top < LOCAL ? 0 : top - LOCAL, 0, 0, true);
+    while (!launch(L, top < LOCAL ? 0 : top - LOCAL, 0, 0, true)) {
+        lua_settop(L, top);
+        learn_structs(L, KERNEL, 0, FIRST_ARGUMENT, top - LOCAL);
+    }
     return 1;
 }
 

@@ -1,29 +1,43 @@
-/* Learning what each parameter of a kernel takes. */
-#include <string.h>
+/* Reading a kernel's parameters from the driver, and recording what each takes. */
+#include <stdlib.h>
 
 #include "compute/kernel.h"
 
-static bool ask(const kernel *self, cl_uint offset, cl_kernel_arg_info code, size_t size, void *value) {
-    return opencl.clGetKernelArgInfo(self->base.id, offset, code, size, value, NULL) == CL_SUCCESS;
+#define LONGEST_NAME 1024
+
+static void set_integer(lua_State *L, const char *key, lua_Integer value) {
+    lua_pushinteger(L, value);
+    lua_setfield(L, -2, key);
 }
 
-static bool is_word(const char *text, size_t length, const char *word) {
-    return length == strlen(word) && memcmp(text, word, length) == 0;
+static void set_text(lua_State *L, const char *key, const char *text) {
+    lua_pushstring(L, text);
+    lua_setfield(L, -2, key);
 }
 
-/* Drivers differ on spaces, qualifiers and "unsigned int" for "uint". */
-static element_type parse_type_name(const char *text) {
-    char name[32] = "";
-    for (size_t length; *(text += strspn(text, " *")) != '\0'; text += length) {
-        length = strcspn(text, " *");
-        if (is_word(text, length, "const") || is_word(text, length, "volatile") ||
-            is_word(text, length, "restrict"))
-            continue;
-        size_t used = strlen(name);
-        snprintf(name + used, sizeof name - used, "%.*s", is_word(text, length, "unsigned") ? 1 : (int)length,
-                 text);
-    }
-    return element_parse(name);
+/* readParameter(kernel, position) -> clinfo.Parameter | nil, error code; only for OpenCL 1.2 and later */
+static int core_read_parameter(lua_State *L) {
+    cl_kernel id = check_kernel(L, 1)->base.id;
+    cl_uint offset = (cl_uint)check_size(L, 2, "the position") - 1;
+    cl_kernel_arg_address_qualifier space = 0;
+    cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
+    char name[LONGEST_NAME + 1] = "", type_name[LONGEST_NAME + 1] = "";
+    cl_int status =
+        opencl.clGetKernelArgInfo(id, offset, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
+    if (status != CL_SUCCESS)
+        return push_failed_status(L, status);
+    opencl.clGetKernelArgInfo(id, offset, CL_KERNEL_ARG_NAME, LONGEST_NAME, name, NULL);
+    opencl.clGetKernelArgInfo(id, offset, CL_KERNEL_ARG_TYPE_NAME, LONGEST_NAME, type_name, NULL);
+    opencl.clGetKernelArgInfo(id, offset, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+    opencl.clGetKernelArgInfo(id, offset, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL);
+    lua_createtable(L, 0, 5);
+    set_text(L, "name", name);
+    set_text(L, "typeName", type_name);
+    set_integer(L, "space", space);
+    set_integer(L, "access", access);
+    set_integer(L, "qualifiers", (lua_Integer)qualifiers);
+    return 1;
 }
 
 /* Without argument info, the kinds still differ in what clSetKernelArg makes of a NULL value: local memory
@@ -36,44 +50,65 @@ static parameter_kind probe_kind(const kernel *self, cl_uint offset) {
     return TAKES_HIDDEN;
 }
 
-static int image_dimensions(const char *type_name) {
-    if (strstr(type_name, "image2d_t") != NULL)
-        return 2;
-    if (strstr(type_name, "image3d_t") != NULL)
-        return 3;
-    return strncmp(type_name, "image", strlen("image")) == 0 && strstr(type_name, "_t") != NULL ? -1 : 0;
-}
+/* The stack of describeParameter. */
+enum { KERNEL = 1, POSITION, KIND, NAME, TYPE_NAME, ELEMENT, IS_ALIAS, ACCESS, DIMENSIONS, WANTS_DEPTH };
 
-static parameter_kind declared_kind(const kernel *self, cl_uint offset, cl_kernel_arg_address_qualifier space,
-                                    const parameter *known) {
-    cl_kernel_arg_type_qualifier qualifiers = 0;
-    ask(self, offset, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers);
-    if ((qualifiers & CL_KERNEL_ARG_TYPE_PIPE) || strcmp(known->type_name, "queue_t") == 0)
-        return TAKES_UNSUPPORTED;
-    if (strcmp(known->type_name, "sampler_t") == 0)
-        return TAKES_SAMPLER;
-    if (known->access != CL_KERNEL_ARG_ACCESS_NONE && strchr(known->type_name, '*') == NULL &&
-        known->element.size == 0)
-        return TAKES_IMAGE;
-    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
-        return TAKES_LOCAL;
-    return space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? TAKES_VALUE : TAKES_BUFFER;
-}
-
-void signature_read(const kernel *self, cl_uint offset, parameter *out) {
-    cl_kernel_arg_address_qualifier space = 0;
-    out->access = CL_KERNEL_ARG_ACCESS_NONE;
-    if (!self->context->flight.has_1_2 ||
-        !ask(self, offset, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space)) {
-        out->kind = probe_kind(self, offset);
-        return;
+static void read_description(lua_State *L, parameter *out) {
+    static const char *const kinds[] = {[TAKES_BUFFER] = "buffer",
+                                        [TAKES_LOCAL] = "local",
+                                        [TAKES_VALUE] = "value",
+                                        [TAKES_STRUCT] = "struct",
+                                        [TAKES_IMAGE] = "image",
+                                        [TAKES_SAMPLER] = "sampler",
+                                        [TAKES_HIDDEN] = "hidden",
+                                        [TAKES_UNSUPPORTED] = "unsupported",
+                                        NULL};
+    element_type element = lua_isnil(L, ELEMENT) ? (element_type){0} : element_check(L, ELEMENT);
+    if (element.layout != NULL) {
+        char *scratch = realloc(out->scratch, element.size);
+        if (scratch == NULL)
+            fail(L, "not enough memory");
+        out->scratch = scratch;
     }
-    ask(self, offset, CL_KERNEL_ARG_NAME, sizeof out->name - 1, out->name);
-    ask(self, offset, CL_KERNEL_ARG_TYPE_NAME, sizeof out->type_name - 1, out->type_name);
-    ask(self, offset, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof out->access, &out->access);
-    out->element = parse_type_name(out->type_name);
-    out->dimensions = image_dimensions(out->type_name);
-    out->kind = declared_kind(self, offset, space, out);
-    if (out->kind == TAKES_VALUE && out->type_name[0] == '\0')
-        out->kind = TAKES_HIDDEN;
+    out->element = element;
+    out->kind = (parameter_kind)luaL_checkoption(L, KIND, NULL, kinds);
+    snprintf(out->name, sizeof out->name, "%s", check_string(L, NAME, "the name", NULL));
+    snprintf(out->type_name, sizeof out->type_name, "%s",
+             check_string(L, TYPE_NAME, "the type's name", NULL));
+    out->is_alias = lua_toboolean(L, IS_ALIAS);
+    out->access = (cl_kernel_arg_access_qualifier)lua_tointeger(L, ACCESS);
+    out->dimensions = (int)lua_tointeger(L, DIMENSIONS);
+    out->wants_depth = lua_toboolean(L, WANTS_DEPTH);
+}
+
+/* describeParameter(kernel, position, [kind, name, typeName, element, isAlias, access, dimensions,
+ * wantsDepth]); without a kind, the driver is tried for one */
+static int core_describe_parameter(lua_State *L) {
+    lua_settop(L, WANTS_DEPTH);
+    kernel *self = check_kernel(L, KERNEL);
+    size_t offset = check_size(L, POSITION, "the position") - 1;
+    luaL_argcheck(L, offset < self->parameter_count, POSITION, "no such parameter");
+    if (lua_isnil(L, KIND))
+        self->parameters[offset].kind = probe_kind(self, (cl_uint)offset);
+    else
+        read_description(L, &self->parameters[offset]);
+    return 0;
+}
+
+void learn_structs(lua_State *L, int index, cl_uint offset, int first, int count) {
+    luaL_checkstack(L, count + 4, NULL);
+    push_core(L);
+    lua_getfield(L, -1, "learnStructs");
+    lua_remove(L, -2);
+    lua_pushvalue(L, index);
+    lua_pushinteger(L, (lua_Integer)offset + 1);
+    for (int i = 0; i < count; i++)
+        lua_pushvalue(L, first + i);
+    lua_call(L, count + 2, 0);
+}
+
+void open_signature(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"readParameter", core_read_parameter}, {"describeParameter", core_describe_parameter}, {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
 }

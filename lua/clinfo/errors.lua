@@ -9,6 +9,9 @@ local errors = {}
 -- A longer word is no slip of the fingers, and comparing it would take long.
 local LONGEST_WORD = 100
 
+-- If no name is close and there are no more than these, a message lists them all.
+local MOST_LISTED = 12
+
 ---Raises at the line of the nearest caller outside this module.
 ---@param format string
 ---@param ... any
@@ -47,41 +50,77 @@ local function distance(a, b)
   return previous[#b]
 end
 
----The candidate spelt most like `word`; a candidate that contains it, or that it contains, counts as close.
+---@param candidates table a list of names, or a table keyed by them
+---@return string[] names in the list's order, or else sorted
+local function namesIn(candidates)
+  local names = {}
+  for key, value in pairs(candidates) do
+    local name = type(key) == "string" and key or value
+    names[#names + 1] = type(name) == "string" and name or nil
+  end
+  if rawget(candidates, 1) == nil then
+    table.sort(names)
+  end
+  return names
+end
+
+---How far a name is from a word, both in lower case; nil if it is not close. It is close if up to a third of the
+---letters differ, or if one contains the other.
+---@param word string
+---@param name string
+---@return number?
+local function closeness(word, name)
+  local isPart = math.min(#word, #name) > 3 and (name:find(word, 1, true) or word:find(name, 1, true))
+  local slips = math.min(math.max(math.max(#word, #name) // 3, 1), #word - 1)
+  if isPart or word:sub(-#name - 1) == "_" .. name then -- C's names end in ours: CL_DEVICE_TYPE_GPU
+    local score = distance(word, name)
+    return math.min(score, 2 + score / LONGEST_WORD)
+  end
+  local score = math.abs(#word - #name) <= slips and distance(word, name)
+  return score and score <= slips and score or nil
+end
+
+---The candidate spelt most like `word`, if any is close.
 ---@param word string
 ---@param candidates table a list of names, or a table keyed by them
 ---@return string?
 function errors.nearest(word, candidates)
   word = word:sub(1, LONGEST_WORD):lower()
   local best, bestScore = nil, math.huge
-  for key, value in pairs(candidates) do
-    local name = type(key) == "string" and key or value
-    if type(name) == "string" then
-      local lower = name:lower()
-      local score = distance(word, lower) + 0.0
-      local isPart = math.min(#word, #lower) > 3 and (lower:find(word, 1, true) or word:find(lower, 1, true))
-      if isPart or word:sub(-#lower - 1) == "_" .. lower then -- C's names end in ours: CL_DEVICE_TYPE_GPU
-        score = math.min(score, 2 + score / LONGEST_WORD)
-      end
-      if score < bestScore or score == bestScore and name < best then
-        best, bestScore = name, score
-      end
+  for _, name in ipairs(namesIn(candidates)) do
+    local score = closeness(word, name:lower())
+    if score and (score < bestScore or score == bestScore and name < best) then
+      best, bestScore = name, score
     end
   end
   return best
 end
 
----Raises "unknown WHAT 'word'; did you mean 'other'?".
+---"unknown WHAT 'word'", and then the name that is close to it, or else all the names if they are few.
+---@param what string
+---@param word string
+---@param candidates table a list of names, or a table keyed by them
+---@return string
+function errors.explainUnknown(what, word, candidates)
+  local names, nearest, hint = namesIn(candidates), errors.nearest(word, candidates), ""
+  if nearest then
+    hint = ("; did you mean '%s'?"):format(nearest)
+  elseif names[1] and #names <= MOST_LISTED then
+    hint = "; the choices are " .. table.concat(names, ", ")
+  end
+  return printable(("unknown %s '%s'%s"):format(what, word:sub(1, LONGEST_WORD), hint))
+end
+
+---Raises what `explainUnknown` says.
 ---@param what string
 ---@param word any
 ---@param candidates table a list of names, or a table keyed by them
+---@return any never
 function errors.unknown(what, word, candidates)
   if type(word) ~= "string" then
     errors.raise("unknown %s: expected a name, got %s", what, core.describe(word))
   end
-  local nearest = errors.nearest(word, candidates)
-  local hint = nearest and ("; did you mean '%s'?"):format(printable(nearest)) or ""
-  errors.raise("unknown %s '%s'%s", what, printable(word:sub(1, LONGEST_WORD)), hint)
+  return errors.raise("%s", errors.explainUnknown(what, word, candidates))
 end
 
 ---Raises "unknown WHAT field 'key'; did you mean 'other'?".

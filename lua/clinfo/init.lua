@@ -3,6 +3,7 @@
 ---@class clinfo
 ---@field filters clinfo.Filters
 ---@field CLVersion clinfo.CLVersion
+---@field null userdata a null pointer, as an argument of a kernel
 local cl = {}
 
 cl._VERSION = "1.0.0"
@@ -181,8 +182,8 @@ end
 ---@param typeName clinfo.TypeName
 ---@param contents integer|clinfo.Data
 ---@return clinfo.Array
-function cl.array(typeName, contents)
-  return require("clinfo.compute.array").new(typeName, contents)
+function cl.array(typeName, contents, ...)
+  return require("clinfo.compute.array").new(typeName, contents, ...)
 end
 
 ---An array over memory that the host owns, and must keep valid while the array or a transfer uses it.
@@ -217,6 +218,15 @@ end
 ---@return clinfo.TypedArgument
 function cl.scalar(typeName, value)
   return require("clinfo.compute.argument").scalar(typeName, value)
+end
+
+---The least multiple that is not below the size; for a list, in each dimension.
+---@generic T: clinfo.Size
+---@param size T
+---@param multiple clinfo.Size
+---@return T
+function cl.roundUp(size, multiple)
+  return require("clinfo.compute.rounding").up(size, multiple)
 end
 
 ---The build option that defines a macro.
@@ -335,7 +345,11 @@ function cl.makeKernelPair(source)
   return require("clinfo.base.source").makeKernelPair(source)
 end
 
-local lazyFields = { filters = "clinfo.choose.filters", CLVersion = "clinfo.model.version" }
+local lazyFields = {
+  filters = "clinfo.choose.filters",
+  CLVersion = "clinfo.model.version",
+  null = "clinfo.compute.null",
+}
 
 return setmetatable(cl, {
   __index = function(_, name)

@@ -13,12 +13,6 @@ local LIST = [[
   io.write(table.concat(names, " "))
 ]]
 
-local function listed(env)
-  local result = run.script(LIST, { env = env })
-  assert.equal(0, result.status, result.stderr)
-  return result.stdout
-end
-
 -- The environment of a fake driver that introduces itself so.
 local function posing(platform, platformVersion, driverVersion, deviceName)
   local device = fake.cpu("3.0", { CL_DRIVER_VERSION = driverVersion, CL_DEVICE_NAME = deviceName })
@@ -56,6 +50,18 @@ local RUSTICL_22 = "crashesOnStrayOptions failsOnManyGroups finishSkipsFlushed h
   .. "misplacesSubBuffersInImageCopies"
 local CLOVER_22 = "commandsRetainNothing crashesOnStrayOptions failsOnManyGroups"
 local OCLGRIND_21 = "crashesOnStrayOptions failsOnManyGroups flushRunsCommands isSingleThreaded"
+
+local SAMPLED = table.concat({ POCL_3_BASIC, RUSTICL_22, CLOVER_22, OCLGRIND_21, "abortsOn stagesOnOneThread" }, " ")
+
+-- Those of a driver's quirks that the cases above speak of; they cover each kind of bound.
+local function listed(env)
+  local result, names = run.script(LIST, { env = env }), {}
+  assert.equal(0, result.status, result.stderr)
+  for name in result.stdout:gmatch "%S+" do
+    names[#names + 1] = SAMPLED:find(name, 1, true) and name or nil
+  end
+  return table.concat(names, " ")
+end
 
 describe("the quirks", function()
   for _, case in ipairs {

@@ -80,6 +80,7 @@ local function launches(call, queue, program, source, target)
   call(mixed, "setNullArg", 2, 64)
   call(mixed, "getWorkGroupSize", call(queue, "getDevice"))
   call(queue, "putNDRangeKernel", mixed, 2, { 0, 1 }, { 4, 4 }, { 2, 2 }, { event }, {})
+  call(queue, "run", scale, call(cl, "roundUp", 15, 4), 4, { factor = 2, input = cl.null, output = target })
   call(queue, "put1DRangeKernel", scale, 0, 16, 0)
   call(queue, "putBarrier")
   return scale

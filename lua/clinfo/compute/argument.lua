@@ -11,15 +11,17 @@ local argument = {}
 ---@param value number|number[]
 ---@return clinfo.TypedArgument
 function argument.scalar(typeName, value)
-  return core.note(core.scalar(check.element(typeName).name, value), typeName)
+  local element = check.element(typeName)
+  return core.note(core.scalar(element, value), element.name)
 end
 
 ---@param typeName clinfo.TypeName
 ---@param count integer
 ---@return clinfo.TypedArgument
 function argument.localMemory(typeName, count)
-  local bytes = check.bytes(check.count(count, "the count of local memory", 1), check.element(typeName))
-  return core.note(core.localMemory(typeName, bytes), ("%d %s"):format(count, typeName))
+  local element = check.element(typeName)
+  local bytes = check.bytes(check.count(count, "the count of local memory", 1), element)
+  return core.note(core.localMemory(element, bytes), ("%d %s"):format(count, element.name))
 end
 
 ---Local memory that suits a pointer to any type.

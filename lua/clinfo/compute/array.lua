@@ -1,14 +1,16 @@
 -- Typed arrays: host memory of one OpenCL C type.
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
+local elements = require "clinfo.compute.elements"
 local errors = require "clinfo.errors"
 local resource = require "clinfo.compute.resource"
+local sortedKeys = require "clinfo.base.sorted_keys"
 
----A list of numbers, a list of vectors, packed bytes, or an array.
----@alias clinfo.Data number[]|number[][]|string|clinfo.Array
+---A list of numbers, vectors or structs; packed bytes; or an array.
+---@alias clinfo.Data number[]|table[]|string|clinfo.Array
 
 ---@class clinfo.Array: clinfo.Resource
----@field [integer] any a number, or a list of them for a vector type
+---@field [integer] any a number, a list of them for a vector, or a table by member name for a struct
 ---@field type clinfo.TypeName
 ---@field toTable fun(self: clinfo.Array): any[]
 ---@field toString fun(self: clinfo.Array): string Its bytes, as `string.unpack` reads them.
@@ -52,7 +54,7 @@ end
 ---@param count integer
 ---@return clinfo.Array
 function array.zeros(element, count)
-  return core.note(core.newArray(element.name, count), element)
+  return core.note(core.newArray(element, count), element)
 end
 
 ---@param element clinfo.Element
@@ -61,9 +63,12 @@ end
 local function fromTable(element, list)
   local length = rawlen(list)
   if length == 0 and errors.hasKeysOnly(list) then
-    errors.raise "the table is no list: it has no item 1"
+    local cure = element.layout and "; one struct goes in a list too, as in { { ... } }" or ""
+    errors.raise("the table is no list: it has no item 1%s", cure)
+  elseif rawget(list, 0) ~= nil then
+    errors.raise "the table has an item 0, which would be lost: a list starts at 1"
   end
-  local isFlat = element.width == 1 or type(rawget(list, 1)) ~= "table"
+  local isFlat = not element.layout and (element.width == 1 or type(rawget(list, 1)) ~= "table")
   if isFlat and length % element.width ~= 0 then
     errors.raise("a flat list for %s needs a multiple of %d numbers, got %d", element.name, element.width, length)
   end
@@ -83,15 +88,25 @@ function array.using(element, data, use)
   elseif type(data) ~= "table" and type(data) ~= "string" then
     errors.raise("the data must be a table, a string or an array, got %s", core.describe(data))
   end
-  local converted <close> = array.new(element.name, data)
+  local converted <close> = array.new(element, data)
   return use(converted)
 end
 
+---Raises on a value after a count, which a script may take for what the new elements hold.
+---@param contents any
+---@param value any
+function array.refuseInitialValue(contents, value)
+  if type(contents) == "number" and value ~= nil then
+    errors.raise "an array made from a count holds zeros, and takes no value; call its fill(value) afterwards"
+  end
+end
+
 ---A new array of zeros, or a copy of the data.
----@param typeName clinfo.TypeName
+---@param typeName clinfo.TypeName|clinfo.Element
 ---@param contents integer|clinfo.Data
 ---@return clinfo.Array
-function array.new(typeName, contents)
+function array.new(typeName, contents, ...)
+  array.refuseInitialValue(contents, ...)
   local element = check.element(typeName)
   if type(contents) == "number" then
     return array.zeros(element, check.count(contents, "the count"))
@@ -114,7 +129,7 @@ end
 ---@return clinfo.Array
 function array.at(typeName, count, pointer)
   local element = check.element(typeName)
-  return core.note(core.arrayAt(element.name, check.count(count, "the count"), pointer), element)
+  return core.note(core.arrayAt(element, check.count(count, "the count"), pointer), element)
 end
 
 ---A view of part of this array; it shares the memory.
@@ -127,12 +142,12 @@ function Array:slice(offset, count)
 end
 
 ---Sets every element of a range to one value.
----@param value number|number[]
+---@param value number|table
 ---@param offset? integer from 0
 ---@param count? integer the rest by default
 ---@return clinfo.Array self
 function Array:fill(value, offset, count)
-  local bytes = core.packElement(array.element(self).name, value)
+  local bytes = core.packElement(array.element(self), value)
   offset, count = check.range(offset, count, #self, "fill", "array")
   if count > 0 then
     core.storeBytes(self, offset, bytes)
@@ -196,7 +211,7 @@ function Array:save(path, shape)
   return require("clinfo.npy.save").toFile(self, path, shape)
 end
 
----@param value number|number[]
+---@param value number|table
 ---@param integerFormat string
 ---@return string
 local function show(value, integerFormat)
@@ -204,8 +219,8 @@ local function show(value, integerFormat)
     return (math.type(value) == "float" and "%.7g" or integerFormat):format(value)
   end
   local components = {}
-  for i, component in ipairs(value) do
-    components[i] = show(component, integerFormat)
+  for i, key in ipairs(sortedKeys(value)) do
+    components[i] = (type(key) == "string" and key .. " = " or "") .. show(value[key], integerFormat)
   end
   return "{" .. table.concat(components, ", ") .. "}"
 end
@@ -213,15 +228,17 @@ end
 local metatable = resource.define("array", {
   methods = { Array },
   fields = {
-    type = resource.noted("array", "name"),
+    type = function(self)
+      return elements.typeName(array.element(self))
+    end,
   },
   describe = function(self)
-    local shown = {}
+    local shown, element = {}, array.element(self)
     for i = 1, math.min(#self, SHOWN_ELEMENTS) do
-      shown[i] = show(self[i], self.type:find "^u" and "%u" or "%d")
+      shown[i] = show(self[i], not element.layout and element.name:find "^u" and "%u" or "%d")
     end
     shown[#shown + 1] = #self > SHOWN_ELEMENTS and "..." or nil
-    return ("array of %d %s {%s}"):format(#self, self.type, table.concat(shown, ", "))
+    return ("array of %d %s {%s}"):format(#self, element.name, table.concat(shown, ", "))
   end,
 })
 metatable.__index = core.arrayIndexer(metatable.__index)

@@ -33,7 +33,7 @@ local function newBuffer(notes, flags, host)
   if notes.count == 0 then
     flags, host = flags & memory.ACCESS, nil
   end
-  return core.note(core.createBuffer(notes.context, notes.element.name, bytes, flags, host), notes)
+  return core.note(core.createBuffer(notes.context, notes.element, bytes, flags, host), notes)
 end
 
 ---Calls `prepare`, and releases the buffer at once if that fails, so that its memory is free for the next try.
@@ -93,8 +93,9 @@ end
 ---@param typeName clinfo.TypeName
 ---@param contents integer|clinfo.Data
 ---@return clinfo.Array
-function buffer.createArray(context, typeName, contents)
+function buffer.createArray(context, typeName, contents, ...)
   core.check(context, "context")
+  array.refuseInitialValue(contents, ...)
   local element = check.element(typeName)
   local function pinned(count)
     local notes = { context = context, element = element, flags = FLAGS.ALLOCATE_BUFFER, count = math.max(count, 1) }
@@ -136,7 +137,7 @@ function Buffer:createSubBuffer(offset, count, ...)
   end
   access = access > 0 and access or notes.flags & memory.ACCESS
   local start, flags = (notes.start or 0) + offset * size, access | notes.flags & ~memory.ACCESS
-  local part = core.note(core.viewBuffer(self, notes.element.name, access, start, count * size),
+  local part = core.note(core.viewBuffer(self, notes.element, access, start, count * size),
     { context = notes.context, element = notes.element, count = count, flags = flags, parent = self, start = start })
   core.notesOf(part).sliceOfParent = function()
     local host = self:getBuffer()
@@ -158,7 +159,7 @@ function Buffer:as(typeName)
   end
   local view = { context = notes.context, flags = notes.flags, parent = notes.parent, start = notes.start }
   view.element, view.count = element, bytes // element.size
-  return core.note(core.viewBuffer(self, element.name), view)
+  return core.note(core.viewBuffer(self, element), view)
 end
 
 ---The same memory with another host side.

@@ -1,19 +1,10 @@
 -- The argument checks that the compute objects share.
 local core = require "clinfo.core"
+local elements = require "clinfo.compute.elements"
 local errors = require "clinfo.errors"
 local object = require "clinfo.model.object"
 
----@class clinfo.Element
----@field name string
----@field scalar string
----@field width integer
----@field size integer in bytes
-
----@alias clinfo.TypeName string an OpenCL C type: "float", "uint", "half", "float4", ...
-
 local check = {}
-
-local elements = core.elementTypes()
 
 ---@generic T
 ---@param name any
@@ -28,17 +19,13 @@ function check.oneOf(name, known, what)
   return value
 end
 
----@param name clinfo.TypeName
----@return clinfo.Element
-function check.element(name)
-  return check.oneOf(name, elements, "type")
-end
+check.element = elements.check
 
 ---Whether it is one of OpenCL C's own scalars or vectors.
 ---@param element clinfo.Element
 ---@return boolean
 function check.isBuiltIn(element)
-  return elements[element.name] == element
+  return element.layout == nil
 end
 
 ---@param value any
@@ -90,7 +77,8 @@ end
 ---@param wantedNoun string
 function check.sameScalar(given, givenNoun, wanted, wantedNoun)
   if given.scalar ~= wanted.scalar then
-    errors.raise("the %s holds %s, but the %s holds %s", givenNoun, given.name, wantedNoun, wanted.name)
+    local wantedName = wanted.name == given.name and "another " .. wanted.scalar or wanted.name
+    errors.raise("the %s holds %s, but the %s holds %s", givenNoun, given.name, wantedNoun, wantedName)
   end
 end
 

@@ -256,8 +256,8 @@ Context.createDoubleBuffer = bufferMaker "double"
 ---@param typeName clinfo.TypeName
 ---@param contents integer|clinfo.Data
 ---@return clinfo.Array
-function Context:createArray(typeName, contents)
-  return buffer.createArray(self, typeName, contents)
+function Context:createArray(typeName, contents, ...)
+  return buffer.createArray(self, typeName, contents, ...)
 end
 
 ---`([data,] width, height, [rowPitch,] format, flag...)`

@@ -96,7 +96,7 @@ function host.buffer(typeName, id)
   end
   local owner = host.context(contextId)
   local notes = { context = owner, element = element, count = bytes // element.size, flags = flags }
-  return remember(lineage.adopt(owner, core.note(core.adoptBuffer(owner, element.name, id), notes)))
+  return remember(lineage.adopt(owner, core.note(core.adoptBuffer(owner, element, id), notes)))
 end
 
 ---@param self clinfo.Context

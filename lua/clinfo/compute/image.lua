@@ -149,7 +149,7 @@ function image.create(context, dimensions, ...)
       errors.raise(message, count, pixel.name, count * pixel.width, array.countAs(host, pixel, "image"))
     end
     return memory.allocate(context, function()
-      local made = core.createImage(context, pixel.name, bytes, flags, host, codes.order, codes.type,
+      local made = core.createImage(context, pixel, bytes, flags, host, codes.order, codes.type,
         table.unpack(sizes, 1, dimensions))
       return core.note(made, notes)
     end)

@@ -2,7 +2,9 @@
 local argument = require "clinfo.compute.argument"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local parameters = require "clinfo.compute.parameters"
 local resource = require "clinfo.compute.resource"
+local signatures = require "clinfo.compute.signatures"
 
 ---The core keeps each argument's object alive at its position, and finds the kernel's name after the last.
 ---@class clinfo.KernelNotes
@@ -11,6 +13,9 @@ local resource = require "clinfo.compute.resource"
 ---@field numArgs integer
 ---@field program clinfo.Program
 ---@field cursor integer the position that `putArg` sets next
+---@field signature? clinfo.Parameter[] nil where the driver does not tell it
+---@field structs table<integer, clinfo.StructParameter?> by position
+---@field positions? table<string, integer> by name, once `run` has needed them
 
 ---@class clinfo.Kernel: clinfo.OpenCLObject
 ---@field name string
@@ -33,11 +38,13 @@ function kernel.wrap(made, program, name)
   name = name or core.info(made, CL_KERNEL_FUNCTION_NAME, "string") or "?"
   local count = core.describeKernel(made, name, core.notesOf(program).builtFor)
   ---@type clinfo.KernelNotes
-  local notes = { name = name, numArgs = count, program = program, cursor = 1 }
+  local notes = { name = name, numArgs = count, program = program, cursor = 1, structs = {} }
+  notes.signature = signatures.ofKernel(program, name, made, count)
   -- The places of the arguments are filled, so that Lua keeps them in an array, where a launch reaches them faster.
   for position = 1, count + 1 do
     notes[position] = position > count and name
   end
+  parameters.describe(made, notes)
   return core.note(made, notes)
 end
 
@@ -160,12 +167,13 @@ resource.define("kernel", {
     program = resource.noted("kernel", "program"),
   },
   describe = function(self)
-    local parameters = {}
+    local signature, shown = core.check(self, "kernel").signature or {}, {}
     for position = 1, self.numArgs do
-      local name, typeName = core.parameter(self, position)
-      parameters[position] = name .. typeName == "" and "?" or typeName .. " " .. name
+      local parameter = signature[position]
+      local isHidden = not parameter or parameter.name .. parameter.typeName == ""
+      shown[position] = isHidden and "?" or parameter.typeName .. " " .. parameter.name
     end
-    return ("kernel %s(%s)"):format(self.name, table.concat(parameters, ", "))
+    return ("kernel %s(%s)"):format(self.name, table.concat(shown, ", "))
   end,
 })
 

@@ -2,6 +2,7 @@
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
+local elements = require "clinfo.compute.elements"
 local errors = require "clinfo.errors"
 local lineage = require "clinfo.compute.lineage"
 
@@ -97,7 +98,7 @@ function memory.createFrom(notes, data, create)
   if core.typeOf(data) == "array" then
     notes.host = data --[[@as clinfo.Array]]
   elseif isUsed then
-    notes.host = array.new(notes.element.name, data)
+    notes.host = array.new(notes.element, data)
   end
   local alignment = math.min(core.notesOf(notes.context).alignment, WIDEST_ELEMENT)
   if isUsed and core.address(notes.host) % alignment ~= 0 then
@@ -215,7 +216,7 @@ memory.fields = {
   ID = core.address,
   context = Memory.getContext,
   type = function(self)
-    return memory.notes(self).element.name
+    return elements.typeName(memory.notes(self).element)
   end,
 }
 

@@ -103,7 +103,7 @@ function pixels.map(turn, image, mode, origin, region)
   local channel = check.element(core.check(image, "image").element.scalar)
   local flags = check.oneOf(mode, transfer.MAP_FLAGS, "map mode")
   origin, region = checkBox(image, origin, region)
-  local event, mapped, row, slice = core.map(turn.queue, turn.after, image, flags, origin, region, channel.name)
+  local event, mapped, row, slice = core.map(turn.queue, turn.after, image, flags, origin, region, channel)
   return event, core.note(mapped, channel), row // channel.size, slice // channel.size
 end
 

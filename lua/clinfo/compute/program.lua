@@ -6,6 +6,7 @@ local kernel = require "clinfo.compute.kernel"
 local options = require "clinfo.compute.options"
 local printable = require("clinfo.base.text").printable
 local resource = require "clinfo.compute.resource"
+local types = require "clinfo.compute.types"
 
 ---The outcome of the last build is noted, since PoCL claims success for devices that it left out.
 ---@class clinfo.ProgramNotes
@@ -20,8 +21,8 @@ local resource = require "clinfo.compute.resource"
 
 ---What has been learned about the last build, as plain data.
 ---@class clinfo.ProgramFacts
----@field signatures table<string, table> by kernel
----@field types table<string, table> the compiler's answers, by question
+---@field signatures table<string, clinfo.Parameter[]> by kernel
+---@field types table<string, clinfo.TypeFact> the compiler's answers, by type
 
 ---@class clinfo.Program: clinfo.OpenCLObject
 ---@field context clinfo.Context
@@ -210,8 +211,18 @@ function Program:createCLKernel(name)
     end
   end
   local nearest = errors.nearest(errors.checkType(name, "string", "the kernel's name"), names)
-  local hint = nearest and ("did you mean '%s'? The program has: %s"):format(nearest, table.concat(names, ", "))
-  return errors.raise("unknown kernel '%s'; %s", printable(name), printable(hint or "the program has no kernel"))
+  local hint = nearest and ("did you mean '%s'? The"):format(nearest) or "the"
+  local has = names[1] and "has: " .. table.concat(names, ", ") or "has no kernel"
+  return errors.raise("%s", printable(("unknown kernel '%s'; %s program %s"):format(name, hint, has)))
+end
+
+---An element type for arrays, buffers and local memory, laid out by this program's compiler.
+---@param name string a typedef, or one such as "struct Particle"
+---@param members? table a struct's members: `{ "mass", shape = { "radius" } }`
+---@return clinfo.Type
+function Program:getType(name, members)
+  checkBuilt(self)
+  return types.get(self, name, members)
 end
 
 ---The compiled program by device, which `context:createProgram` takes back.

@@ -6,6 +6,7 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
 local memory = require "clinfo.compute.memory"
+local named = require "clinfo.compute.named"
 local pixels = require "clinfo.compute.pixels"
 local put = require "clinfo.compute.put"
 local quirksOf = require "clinfo.compute.quirks"
@@ -30,6 +31,20 @@ local queue = {}
 ---Checks and sets the arguments, and runs the kernel. Without arguments, those already set stand.
 ---@type fun(self: clinfo.Queue, kernel: clinfo.Kernel, global: clinfo.Size, group: clinfo.Size?, ...): clinfo.Event
 Queue.launch = core.launch
+
+---Runs the kernel with its arguments by name. A missing or unknown name raises; `cl.null` is a null pointer.
+---@param kernel clinfo.Kernel
+---@param globalSize clinfo.Size
+---@param localSize clinfo.Size?
+---@param arguments table<string, any>
+---@return clinfo.Event
+function Queue:run(kernel, globalSize, localSize, arguments)
+  core.check(self, "queue")
+  if arguments == nil and type(localSize) == "table" and errors.hasKeysOnly(localSize) then
+    errors.raise "run takes a local size before the arguments: pass nil to leave it to the driver"
+  end
+  return Queue.launch(self, kernel, globalSize, localSize, named.inOrder(kernel, arguments or {}))
+end
 
 local OUT_OF_ORDER, PROFILING = 1, 2
 local MODES = { OUT_OF_ORDER_MODE = "outOfOrder", PROFILING_MODE = "profiling" }

@@ -13,6 +13,7 @@
 ---@field copiesNoSubBuffers? boolean a rectangular or image copy crashes on one
 ---@field misplacesSubBuffersInImageCopies? boolean a copy from one to an image reads at the wrong offset
 ---@field movesNoImagesOnSubDevices? boolean any transfer of one crashes there
+---@field missesImagesBehindTypedefs? boolean it passes such an image or sampler as plain bytes
 ---@field cannotDefer? boolean a command that has to wait for another queue or a user event deadlocks
 ---@field stagesOnOneThread? boolean it moves ordinary memory no faster than one thread copies
 ---@field crashesOnStrayOptions? boolean its compiler takes a word that is no option for a file
@@ -51,6 +52,7 @@ local FAULTS = {
   { DRIVERS.pocl, "cannotDefer", devices = "basic-", seen = { "3.1", "3.1" }, mended = "5.0", refuses = true },
   { DRIVERS.pocl, "copiesNoSubBuffers", seen = { "3.1", "6.0" }, mended = "7.1" },
   { DRIVERS.pocl, "failsOnManyGroups", seen = { "3.1", "7.1" }, refuses = true },
+  { DRIVERS.pocl, "missesImagesBehindTypedefs", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
 
   { DRIVERS.rusticl, "crashesOnStrayOptions", seen = { "22.3", "26.1" }, refuses = true },

@@ -7,6 +7,9 @@ local staging = require "clinfo.compute.staging"
 
 local transfer = {}
 
+-- OpenCL fills only with a pattern whose size is a power of two up to this, which a struct's need not be.
+local WIDEST_PATTERN = 128
+
 transfer.MAP_FLAGS = { READ = 1, WRITE = 2, READ_WRITE = 3 }
 
 ---The queue and the events that a command waits for.
@@ -68,17 +71,20 @@ end
 
 ---@param turn clinfo.Turn
 ---@param buffer clinfo.Buffer
----@param value number|number[]
+---@param value number|table
 ---@param offset? integer
 ---@param count? integer
 ---@return clinfo.Event
 function transfer.fill(turn, buffer, value, offset, count)
   local notes = core.check(buffer, "buffer")
   check.version(contextOf(turn.queue), "1.2", "filling a buffer")
-  local pattern = core.packElement(notes.element.name, value)
+  local pattern = core.packElement(notes.element, value)
   offset, count = check.range(offset, count, notes.count, "fill", "buffer")
   if count == 0 then
     return core.marker(turn.queue, turn.after)
+  elseif #pattern > WIDEST_PATTERN or #pattern & (#pattern - 1) ~= 0 then
+    local copies <close> = array.zeros(notes.element, count):fill(value)
+    return core.transfer(turn.queue, turn.after, true, buffer, copies, offset * #pattern, count * #pattern)
   end
   return core.fill(turn.queue, turn.after, buffer, pattern, offset * #pattern, count * #pattern)
 end
@@ -96,7 +102,7 @@ function transfer.map(turn, buffer, mode, offset, count, ownsBuffer)
   local element, flags = notes.element, check.oneOf(mode, transfer.MAP_FLAGS, "map mode")
   offset, count = check.range(offset, count, notes.count, "map", "buffer")
   local origin, region = { offset * element.size }, { count * element.size }
-  local event, mapped = core.map(turn.queue, turn.after, buffer, flags, origin, region, element.name, ownsBuffer)
+  local event, mapped = core.map(turn.queue, turn.after, buffer, flags, origin, region, element, ownsBuffer)
   return event, core.note(mapped, element)
 end
 

@@ -2,9 +2,10 @@
 
 ---@class clinfo.core
 ---@field elementTypes fun(): table<string, clinfo.Element>
----@field packElement fun(typeName: string, value: any): string
----@field newArray fun(typeName: string, count: integer): userdata
----@field arrayAt fun(typeName: string, count: integer, pointer: lightuserdata): userdata
+---@field newLayout fun(compound: clinfo.Compound): userdata
+---@field packElement fun(element: clinfo.Element, value: any): string
+---@field newArray fun(element: clinfo.Element, count: integer): userdata
+---@field arrayAt fun(element: clinfo.Element, count: integer, pointer: lightuserdata): userdata
 ---@field slice fun(array: clinfo.Array, offset: integer, count: integer): userdata
 ---@field storeTable fun(array: clinfo.Array, list: table, isFlat: boolean)
 ---@field storeBytes fun(array: clinfo.Array, offset: integer, source: any)

@@ -49,9 +49,13 @@ end
 ---@param what string
 ---@param word string
 ---@param known table a list of names, or a table keyed by them
+---@param meant? string what the word is known to stand for, however it is spelt
 ---@return string
-function comparisons.unknown(what, word, known)
-  return ("unknown %s '%s'; did you mean '%s'?"):format(what, word:sub(1, MAX_SHOWN), errors.nearest(word, known))
+function comparisons.unknown(what, word, known, meant)
+  if meant then
+    return ("unknown %s '%s'; did you mean '%s'?"):format(what, word:sub(1, MAX_SHOWN), meant)
+  end
+  return errors.explainUnknown(what, word:sub(1, MAX_SHOWN), known)
 end
 
 ---@param operator clinfo.Operator

@@ -32,7 +32,7 @@ function terms.comparison(field, spelling, text)
   local known, operator = fieldNames[squeeze(field)], comparisons.OPERATORS[squeeze(spelling)]
   if not known then
     local meant = MISNOMERS[squeeze(field)]
-    return nil, comparisons.unknown("field", field, meant and { meant } or fields)
+    return nil, comparisons.unknown("field", field, fields, meant)
   elseif not operator then
     return nil, "the operators are =, !=, <, <=, > and >="
   end
@@ -61,7 +61,7 @@ local function unknownWord(text)
   for field in pairs(fields) do
     known[#known + 1] = isBoolean(field) and field or nil
   end
-  return comparisons.unknown("term", text, meant and { meant } or known)
+  return comparisons.unknown("term", text, known, meant)
 end
 
 ---A term without an operator.

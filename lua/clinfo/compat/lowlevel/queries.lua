@@ -1,7 +1,9 @@
 -- How each query of the low-level clGet...Info calls is answered, by call and `CL_` name: by the method of that name,
 -- by a function of the object, or by the driver itself for `{code, layout}`.
 local core = require "clinfo.core"
+local errors = require "clinfo.errors"
 local memory = require "clinfo.compute.memory"
+local signatures = require "clinfo.compute.signatures"
 
 ---@alias clinfo.Query string|{[1]: integer, [2]: string}|fun(object: any, detail: any): any
 
@@ -135,27 +137,33 @@ queries.clGetKernelInfo = {
   CL_KERNEL_PROGRAM = field "program",
 }
 
+---@param kernel clinfo.Kernel
+---@param position integer
+---@return clinfo.Parameter
+local function parameterOf(kernel, position)
+  local signature, status = signatures.ofKernel(kernel.program, kernel.name, kernel, kernel.numArgs)
+  return signature and signature[position] or errors.raise("clGetKernelArgInfo: %s", errors.status(status or 0))
+end
+
 queries.clGetKernelArgInfo = {
   CL_KERNEL_ARG_ADDRESS_QUALIFIER = function(kernel, position)
-    local code = ("I4"):unpack(core.argumentInfo(kernel, position, 0x1196))
-    return ({ "GLOBAL", "LOCAL", "CONSTANT", "PRIVATE" })[code - 0x119A]
+    return ({ "GLOBAL", "LOCAL", "CONSTANT", "PRIVATE" })[parameterOf(kernel, position).space - 0x119A]
   end,
   CL_KERNEL_ARG_ACCESS_QUALIFIER = function(kernel, position)
-    local code = ("I4"):unpack(core.argumentInfo(kernel, position, 0x1197))
-    return ({ "READ_ONLY", "WRITE_ONLY", "READ_WRITE", "NONE" })[code - 0x119F]
+    return ({ "READ_ONLY", "WRITE_ONLY", "READ_WRITE", "NONE" })[parameterOf(kernel, position).access - 0x119F]
   end,
   CL_KERNEL_ARG_TYPE_NAME = function(kernel, position)
-    return (("z"):unpack(core.argumentInfo(kernel, position, 0x1198)))
+    return parameterOf(kernel, position).typeName
   end,
   CL_KERNEL_ARG_TYPE_QUALIFIER = function(kernel, position)
-    local bits, set = ("I8"):unpack(core.argumentInfo(kernel, position, 0x1199)), {}
+    local bits, set = parameterOf(kernel, position).qualifiers, {}
     for place, name in ipairs { "CONST", "RESTRICT", "VOLATILE", "PIPE" } do
       set[name] = bits >> place - 1 & 1 == 1 or nil
     end
     return set
   end,
   CL_KERNEL_ARG_NAME = function(kernel, position)
-    return (("z"):unpack(core.argumentInfo(kernel, position, 0x119A)))
+    return parameterOf(kernel, position).name
   end,
 }
 

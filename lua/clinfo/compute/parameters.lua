@@ -1,0 +1,218 @@
+-- Tells the core what each parameter of a kernel takes: from the driver's words where those settle it, and else from
+-- a probe of the program's compiler.
+local core = require "clinfo.core"
+local elements = require "clinfo.compute.elements"
+local errors = require "clinfo.errors"
+local members = require "clinfo.compute.types.members"
+local probe = require "clinfo.compute.types.probe"
+local signatures = require "clinfo.compute.signatures"
+local types = require "clinfo.compute.types"
+local wrapper = require "clinfo.compute.types.wrapper"
+
+local parameters = {}
+
+local SPACE_LOCAL, SPACE_PRIVATE, TYPE_PIPE = 0x119C, 0x119E, 8
+local POINTER_SPACES = { [0x119B] = "__global", [SPACE_LOCAL] = "__local", [0x119D] = "__constant" }
+local ACCESS = { [0x11A0] = "__read_only", [0x11A1] = "__write_only", [0x11A2] = "__read_write" }
+local NOT_OF_THE_TYPE = { const = "", volatile = "", restrict = "", unsigned = "u" }
+local DIMENSIONS = { image2d_t = 2, image2d_depth_t = 2, image3d_t = 3 }
+local OTHER_IMAGE = -1
+
+---The type of the value, or of what a pointer points at. Drivers differ on spaces, qualifiers and "unsigned int".
+---@param parameter clinfo.Parameter
+---@return string
+local function spellingOf(parameter)
+  local words = (parameter.typeName:gsub("%*", " ", 1) .. " "):gsub("([^ ]+) +", NOT_OF_THE_TYPE)
+  return words:match "^ *(.-) *$"
+end
+
+---@param parameter clinfo.Parameter
+---@return string? access if it is an image
+local function imageAccess(parameter)
+  local isOther = parameter.typeName:find "%*" or elements.builtIn[spellingOf(parameter)]
+  return not isOther and ACCESS[parameter.access] or nil
+end
+
+---@param name string
+---@return string? image the image type of OpenCL C that the name holds
+local function imageIn(name)
+  return name:match "%f[A-Za-z0-9_]image[123]d[a-z_]*_t$"
+end
+
+---@param name string
+---@return boolean
+local function isStructByName(name)
+  return (name:find "^struct " or name:find "^union ") ~= nil
+end
+
+---What to ask the compiler, if the driver's name for the type says too little.
+---@param parameter clinfo.Parameter
+---@return string? key of the answer among the program's facts
+---@return { name: string, access: string? }?
+local function questionOn(parameter)
+  local name, access = spellingOf(parameter), imageAccess(parameter)
+  local isPlain = elements.builtIn[name] or imageIn(name) or name == "void" or name == "sampler_t" or name == "queue_t"
+  if isPlain or isStructByName(name) or parameter.qualifiers & TYPE_PIPE ~= 0 or not probe.isTypeName(name) then
+    return nil
+  end
+  return access and access .. " " .. name or name, { name = name, access = access }
+end
+
+---Asks at once about every kernel's parameters, so that a program needs only one such probe.
+---@param program clinfo.Program
+local function identifyAll(program)
+  local wanted = {}
+  for _, signature in pairs(signatures.ofProgram(program)) do
+    for _, parameter in ipairs(signature) do
+      local key, question = questionOn(parameter)
+      if key then
+        wanted[key] = question
+      end
+    end
+  end
+  probe.identify(program, wanted)
+end
+
+---@param program clinfo.Program
+---@param parameter clinfo.Parameter
+---@return string name OpenCL C's own for the type, if there is one and it is known; else the driver's
+---@return clinfo.TypeFact? fact if the compiler has been asked
+local function resolve(program, parameter)
+  local facts, key = core.notesOf(program).facts, questionOn(parameter)
+  if key and not facts.types[key] then
+    identifyAll(program)
+  end
+  local fact = facts.types[key]
+  return fact and fact.type or spellingOf(parameter), fact
+end
+
+---@param parameter clinfo.Parameter
+---@param name string
+---@param fact clinfo.TypeFact?
+---@return clinfo.ParameterKind
+local function kindOf(parameter, name, fact)
+  if parameter.qualifiers & TYPE_PIPE ~= 0 or name == "queue_t" then
+    return "unsupported"
+  elseif name == "sampler_t" then
+    return "sampler"
+  elseif imageAccess(parameter) then
+    return "image"
+  elseif parameter.space ~= SPACE_PRIVATE then
+    return parameter.space == SPACE_LOCAL and "local" or "buffer"
+  elseif elements.builtIn[name] then
+    return "value"
+  end
+  return (fact or isStructByName(name) and probe.isTypeName(name)) and "struct" or "hidden"
+end
+
+---How a wrapper declares the parameter.
+---@param parameter clinfo.Parameter
+---@param kind clinfo.ParameterKind
+---@param name string
+---@return string
+local function declaration(parameter, kind, name)
+  if kind == "image" then
+    return imageAccess(parameter) .. " " .. name
+  elseif kind == "buffer" or kind == "local" then
+    return ("%s void *"):format(POINTER_SPACES[parameter.space])
+  end
+  return name
+end
+
+---Describes every parameter of a kernel that the core has just made.
+---@param kernel any
+---@param notes clinfo.KernelNotes
+function parameters.describe(kernel, notes)
+  local declarations, hidesObjects = {}, false
+  for position = 1, notes.numArgs do
+    local parameter = notes.signature and notes.signature[position]
+    if parameter then
+      local name, fact = resolve(notes.program, parameter)
+      local kind, image = kindOf(parameter, name, fact), imageIn(name)
+      local dimensions = image and (DIMENSIONS[image] or OTHER_IMAGE) or 0
+      declarations[position] = declaration(parameter, kind, name)
+      hidesObjects = hidesObjects or (kind == "image" or kind == "sampler") and questionOn(parameter) ~= nil
+      notes.structs[position] = kind == "struct" and { typeName = name } or nil
+      core.describeParameter(kernel, position, kind, parameter.name, parameter.typeName, elements.builtIn[name],
+        fact ~= nil, parameter.access, dimensions, image == "image2d_depth_t")
+    else
+      core.describeParameter(kernel, position)
+    end
+  end
+  if hidesObjects and core.notesOf(notes.program.context).quirks.missesImagesBehindTypedefs then
+    wrapper.substitute(kernel, notes, declarations)
+  end
+end
+
+---A struct parameter, as far as it is known.
+---@class clinfo.StructParameter
+---@field typeName string
+---@field fact? clinfo.TypeFact
+---@field element? clinfo.Element made from that fact; this keeps its layout alive for the core
+
+---@param notes clinfo.KernelNotes
+---@param position integer
+---@return fun(format: string, ...: any)
+local function refuser(notes, position)
+  local parameter = notes.signature[position]
+  return function(format, ...)
+    local message = "kernel '%s', argument %d (%s %s): %s"
+    errors.raise(message, notes.name, position, parameter.typeName, parameter.name, format:format(...))
+  end
+end
+
+---Gives a struct parameter the members that its value names.
+---@param kernel clinfo.Kernel
+---@param position integer
+---@param names clinfo.MemberNames
+---@return boolean hasChanged
+local function extend(kernel, position, names)
+  local notes = core.notesOf(kernel)
+  local program, parameter = notes.program, notes.signature[position]
+  local struct = notes.structs[position] --[[@as clinfo.StructParameter]]
+  if not probe.layOut(program, { [struct.typeName] = names }) then
+    if probe.layOut(program, { [struct.typeName] = {} }) then
+      refuser(notes, position)("%s", members.explainFailure(program, struct.typeName, names))
+    end
+    notes.structs[position] = nil
+    core.describeParameter(kernel, position, "hidden", parameter.name, parameter.typeName)
+    return true
+  end
+  local fact = core.notesOf(program).facts.types[struct.typeName]
+  if fact == struct.fact then
+    return false
+  end
+  local element = types.elementOf(fact, struct.typeName)
+  core.describeParameter(kernel, position, element.layout and "struct" or "value", parameter.name, parameter.typeName,
+    element, true)
+  struct.fact, struct.element = fact, element
+  return true
+end
+
+---The core calls this when an argument is a struct, or names a member, that it does not know. It then starts again, so
+---this must either change a parameter or raise.
+---@param kernel clinfo.Kernel
+---@param first integer the position of the first value
+---@param ... any
+function core.learnStructs(kernel, first, ...)
+  local notes, wanted, used = core.check(kernel, "kernel"), {}, {}
+  for position = first, first + select("#", ...) - 1 do
+    local struct, value = notes.structs[position], select(position - first + 1, ...)
+    if struct then
+      used[position], wanted[struct.typeName] = {}, wanted[struct.typeName] or {}
+      members.usedBy(value, used[position], refuser(notes, position))
+      members.usedBy(value, wanted[struct.typeName], refuser(notes, position))
+    end
+  end
+  -- One probe serves all the arguments. If it fails, each is tried alone to find the one to blame.
+  probe.layOut(notes.program, wanted)
+  local hasChanged = false
+  for position = first, first + select("#", ...) - 1 do
+    hasChanged = used[position] and extend(kernel, position, used[position]) or hasChanged
+  end
+  if not hasChanged then
+    errors.raise("kernel '%s': a struct's table changed while it was being passed", notes.name)
+  end
+end
+
+return parameters
