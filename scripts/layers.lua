@@ -47,6 +47,8 @@ return {
   loadsOnDemand = {
     ["init.lua"] = 'the facade: `require "clinfo"` loads nothing else',
     ["cli/init.lua"] = "the command's facade: a run loads one action",
+    ["icd/isolate/init.lua"] = "only a failure needs the search for its culprit",
+    ["reports/write/init.lua"] = "the writers' facade: a report loads only that of its format",
     ["icd/isolate/job.lua"] = "a child's job names its module",
     ["reports/read/json_syntax.lua"] = "dkjson is optional: only reading JSON needs it",
   },

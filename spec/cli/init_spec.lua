@@ -71,6 +71,22 @@ describe("lua-clinfo", function()
     end
   end)
 
+  it("loads on this machine only what the action uses", function()
+    local trace = [[table.insert(package.searchers, 1, function(name) io.stderr:write(name, " ") end)]]
+    for arguments, unused in pairs {
+      ["-l"] = { "model%.", "reports%.read", "culprits" },
+      ["--human"] = { "choose%.", "reports%.read", "write%.json", "write%.amd", "culprits" },
+      ["--select gpu"] = { "reports%.read", "reports%.write", "compute%.", "culprits" },
+      ["--doctor"] = { "reports%.read" },
+    } do
+      local loaded = onLaptop(arguments, { LUA_INIT_5_4 = trace }).stderr
+      assert.matches("clinfo.icd.isolate.child", loaded, 1, true)
+      for _, pattern in ipairs(unused) do
+        assert.not_matches(pattern, loaded)
+      end
+    end
+  end)
+
   it("takes several devices and properties, digits included", function()
     local output = onLaptop("--prop image2d-max-width --prop DEVICE_NAME -d 2:0 -d 1:0").stdout:gsub(" +", " ")
     assert.matches("^%[INTEL/0%] CL_DEVICE_NAME Intel.*IMAGE2D_MAX_WIDTH %d+\n%[NV/0%] CL_DEVICE_NAME", output)

@@ -55,7 +55,8 @@ end
 ---@return clinfo.CommandResult
 ---@return clinfo.Registration[]? kept the drivers that the work saw, if its first run failed
 function isolated.run(settings, work, unaddressed)
-  local options = { timeout = settings.timeout, search = unaddressed and performing(unaddressed, true) }
+  local search = unaddressed and performing(unaddressed, true)
+  local options = { timeout = settings.timeout, search = search, hasNoGarbage = true }
   local result, leftOut, noisy, kept = isolate.run(performing(work, unaddressed ~= nil), options)
   if unaddressed and hasMovedAddresses(leftOut) then
     result = { warnings = { MOVED }, status = results.TROUBLE }

@@ -5,12 +5,16 @@ local view = require "clinfo.icd.isolate.view"
 
 local child = {}
 
----@class clinfo.ChildOptions
----@field timeout number how long any one call may take, in seconds
----@field drivers? clinfo.Registration[] the only ones that the loader is to see
+---@class clinfo.IsolationOptions
+---@field timeout? number how long any one call may take, in seconds
+---@field hasNoGarbage? boolean nothing in this process waits for its finalizer, so a collection can be saved
 ---@field isQuiet? boolean discard standard error
 ---@field runsExitHandlers? boolean
 ---@field search? clinfo.Job run instead in the search for a culprit, if the job depends on the drivers' order
+
+---@class clinfo.ChildOptions: clinfo.IsolationOptions
+---@field timeout number
+---@field drivers? clinfo.Registration[] the only ones that the loader is to see
 
 ---@class clinfo.Outcome
 ---@field failure? string how the process failed, in words
@@ -40,7 +44,9 @@ function child.run(work, options)
   local shown <close> = options.drivers and view.of(options.drivers)
   local chunk = job.encode(work, shown and shown:variables() or {})
   -- Garbage copied into the child would be finalized twice: a file flushed, a temporary one removed.
-  collectgarbage()
+  if not options.hasNoGarbage then
+    collectgarbage()
+  end
   local folder = shown and shown.folder
   local process <close> = core.startChild(chunk, options.timeout, folder, options.isQuiet, options.runsExitHandlers)
   local pieces = {}

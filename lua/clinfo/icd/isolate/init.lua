@@ -1,11 +1,15 @@
 -- Keeps a driver that crashes or hangs from taking the process, or the other drivers, with it.
 local child = require "clinfo.icd.isolate.child"
-local culprits = require "clinfo.icd.isolate.culprits"
 local errors = require "clinfo.errors"
 
 local isolate = {}
 
 local DEFAULT_TIMEOUT = 10
+
+---The search for a driver to blame, which a healthy machine never loads.
+local function culprits()
+  return require "clinfo.icd.isolate.culprits"
+end
 
 ---@param timeout? number
 ---@return number
@@ -25,7 +29,7 @@ end
 function isolate.survive(job, options)
   local outcome, leftOut, kept = child.run(job, options), {}, nil
   if outcome.failure then
-    outcome, leftOut, kept = culprits.leaveOut(job, options, outcome)
+    outcome, leftOut, kept = culprits().leaveOut(job, options, outcome)
   end
   if not outcome.returned then
     error(outcome.value, 0)
@@ -35,7 +39,7 @@ end
 
 ---Runs `job` in a child process, and again without any driver that makes it fail. OpenCL must not have started here.
 ---@param job clinfo.Job what it raises is raised again
----@param options? { timeout?: number, isQuiet?: boolean, runsExitHandlers?: boolean, search?: clinfo.Job }
+---@param options? clinfo.IsolationOptions
 ---@return any value
 ---@return clinfo.Culprit[] leftOut
 ---@return clinfo.Culprit[] noisy drivers that work, and whose standard output was discarded
@@ -46,10 +50,11 @@ function isolate.run(job, options)
     timeout = isolate.checkTimeout(options.timeout),
     isQuiet = options.isQuiet,
     runsExitHandlers = options.runsExitHandlers,
+    hasNoGarbage = options.hasNoGarbage,
     search = options.search,
   }
   local outcome, leftOut, kept = isolate.survive(job, settings)
-  local noisy = outcome.printed and culprits.noisy(job, settings, outcome, kept) or {}
+  local noisy = outcome.printed and culprits().noisy(job, settings, outcome, kept) or {}
   return outcome.value, leftOut, noisy, kept
 end
 

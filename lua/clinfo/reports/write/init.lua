@@ -1,21 +1,18 @@
 -- A machine's report as text: gathers what the options call for and hands it to the writer of their format.
 
-local amd = require "clinfo.reports.write.amd"
-local columns = require "clinfo.reports.write.columns"
 local errors = require "clinfo.errors"
 local gather = require "clinfo.reports.gather"
-local json = require "clinfo.reports.write.json"
-local list = require "clinfo.reports.write.list"
 local machines = require "clinfo.model.machine"
 local requests = require "clinfo.reports.format.request"
 
-local WRITERS = { human = columns, raw = columns, json = json, amd = amd }
+-- Each format's module in this folder. Compiling the others would add to every run of the command.
+local WRITERS = { human = "columns", raw = "columns", json = "json", amd = "amd" }
 
 ---@param request clinfo.ReportRequest
 ---@return { write: fun(description: clinfo.Description, request: clinfo.ReportRequest): string }
 local function writerOf(request)
   local isPlainList = request.list and not request.properties and request.format ~= "json"
-  return isPlainList and list or WRITERS[request.format]
+  return require("clinfo.reports.write." .. (isPlainList and "list" or WRITERS[request.format]))
 end
 
 local report = {}
