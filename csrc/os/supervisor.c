@@ -26,6 +26,8 @@
 /* The most that one look at the worker counts for: after a longer gap, the whole machine may have stood
  * still. */
 #define LONGEST_LOOK_SECONDS 0.1
+/* A look costs more than most calls, so none is taken until the worker has been silent for this long. */
+#define GRACE_SECONDS 0.2
 /* The timeout of a stalled worker, which is asked for its call stack. */
 #define STACK_SECONDS 0.5
 /* A process stuck inside a kernel driver cannot be killed. After this long it is left behind. */
@@ -64,6 +66,8 @@ static double smaller(double a, double b) {
 /* Waiting for a processor counts as neither sleeping nor computing, so a loaded machine stalls no worker. */
 static os_stall look_at_worker(silence *self, double timeout) {
     double now = os_clock(), elapsed = now - self->last_look;
+    if (self->processor_seconds < 0 && elapsed < GRACE_SECONDS)
+        return OS_NO_STALL;
     os_activity activity = os_descendants_activity();
     bool has_grown = self->processor_seconds >= 0 && activity.processor_seconds > self->processor_seconds;
     double used = has_grown ? smaller(activity.processor_seconds - self->processor_seconds, elapsed) : 0;
