@@ -37,7 +37,7 @@ describe("a job in a new process", function()
     { "--raw", "write", "CL_DEVICE_NAME +b GPU" },
     { "--prop NAME -d 1:0", "write", "CL_DEVICE_NAME +b GPU" },
     { "--select 1:0", "writeBest", "^1:0\tb GPU" },
-    { "--rank name=b", "writeTable", "turned down +a GPU" },
+    { "--rank name=b", "writeRanking", "turned down +a GPU" },
     { "--bench -d 5:0", "measure", "there is no device 5:0" },
     { "--doctor", "examineTogether", "Found " },
   } do
@@ -62,7 +62,7 @@ describe("a job in a new process", function()
 
   it("shows the loader only the driver that the doctor examines", function()
     local result = assertSpawns("examineAlone", fake.env(driver "a", driver "b"), script [[
-      for _, each in ipairs(require("clinfo.doctor.survey").take(10).drivers) do
+      for _, each in ipairs(require("clinfo.doctor.survey").take(10, {}).drivers) do
         print(table.unpack(each.census.platforms))
       end]])
     assert.equal("a\nb\n", result.stdout)
