@@ -14,11 +14,11 @@ local SOURCE = [[
   typedef enum { DOWN = -1, UP = 1 } Direction;
   struct Shape { char tag; float3 centre; };
   typedef struct { float gain; float4 bias; } Settings;
-  typedef struct { short id; struct Shape shapes[2]; int grid[2][3]; enum Mode mode; } Scene;
+  typedef struct { short id; struct Shape shapes[2]; int3 grid[2]; enum Mode mode; } Scene;
   typedef struct { float4 position; float mass; } Particle;
   typedef struct __attribute__((packed)) { char small; int wide; } Packed;
   typedef union { float number; uint bits; } Word;
-  typedef float Row[3];
+  typedef float Matrix[2][3];
 
   kernel void aliases(global real *out, real r, vector v, count_t n, enum Mode mode, Direction direction) {
     out[0] = r; out[1] = v.w; out[2] = n; out[3] = mode; out[4] = direction;
@@ -27,7 +27,7 @@ local SOURCE = [[
   kernel void plain(global char *c, global void *v, global uint *u, global float *f) {}
   kernel void settle(global float *out, Settings s) { out[0] = s.gain; out[1] = s.bias.x; out[2] = s.bias.w; }
   kernel void nested(global float *out, Scene scene, struct Shape shape) {
-    out[0] = scene.id; out[1] = scene.shapes[1].centre.z; out[2] = scene.grid[1][2]; out[3] = scene.mode;
+    out[0] = scene.id; out[1] = scene.shapes[1].centre.z; out[2] = scene.grid[1].z; out[3] = scene.mode;
     out[4] = shape.tag + shape.centre.y;
   }
   kernel void advance(global Particle *particles, local Particle *shared, float dt) {
@@ -138,7 +138,7 @@ describe("a kernel's own types", function()
       refuses("'a; b' cannot be a member's name", "settle", { ["a; b"] = 1 })
       refuses("member 'shapes' of Scene has no member 'zzz'", "nested", { shapes = { {}, { zzz = 1 } } }, {})
       refuses("member 'shapes[2].tag': expected an integer", "nested", { shapes = { {}, { tag = 300 } } }, {})
-      refuses("member 'grid[1]': expected a list of 3 items, got a list of 1", "nested", { grid = { { 1 }, {} } }, {})
+      refuses("member 'grid': expected a list of 2 items, got a list of 1", "nested", { grid = { { 1, 2, 3 } } }, {})
       assert.same({ 0, 0, 0, 0, 0 }, queue:read(out):toTable())
     end)
 
@@ -190,7 +190,8 @@ describe("a kernel's own types", function()
     it("are not taken for numbers", function()
       local particles = context:createBuffer(Particle, 2)
       raises("expected a buffer of float, got a buffer of Particle", kernels.plain.setArg, kernels.plain, 4, particles)
-      raises("the array holds float, but the buffer holds Particle", queue.write, queue, particles, cl.array("float", 8))
+      raises("the array holds float, but the buffer holds Particle",
+        queue.write, queue, particles, cl.array("float", 8))
       raises("a struct is passed as a plain table", cl.scalar, Particle, {})
     end)
 
@@ -203,7 +204,9 @@ describe("a kernel's own types", function()
       local scenes = cl.array(program:getType("Scene", { "shapes.tag", shapes = { "centre" } }), 1)
       scenes[1] = { shapes = { { tag = 1 }, { centre = { 1, 2, 3 } } } }
       assert.same({ shapes = { { tag = 1, centre = { 0, 0, 0 } }, { tag = 0, centre = { 1, 2, 3 } } } }, scenes[1])
-      assert.same({ { 1, 2, 3 } }, cl.array(program:getType "Row", { { 1, 2, 3 } }):toTable())
+      local matrices = cl.array(program:getType "Matrix", { { { 1, 2, 3 }, { 4, 5, 6 } } })
+      assert.same({ { { 1, 2, 3 }, { 4, 5, 6 } } }, matrices:toTable())
+      assert.equal(("ffffff"):pack(1, 2, 3, 4, 5, 6), matrices:toString())
     end)
 
     it("stand for OpenCL C's own type where a typedef does", function()
@@ -250,6 +253,42 @@ describe("a kernel's own types", function()
     raises("expected an image, got a sampler", kernel.setArg, kernel, 2, sampler)
   end)
 
+  it("serve a tiled matrix product with work-groups of 32 x 32", function()
+    if context.device.maxWorkGroupSize < 1024 then
+      pending "the device has no such work-groups"
+    end
+    local kernel = compute.kernel(context, [[
+      typedef float real; typedef struct { int side; real scale; } Job;
+      kernel void k(global const real *a, global const real *b, global real *c, Job job) {
+        local real left[32][32], right[32][32];
+        int x = get_local_id(0), y = get_local_id(1), column = get_global_id(0), row = get_global_id(1);
+        real sum = 0;
+        for (int start = 0; start < job.side; start += 32) {
+          left[y][x] = a[row * job.side + start + x];
+          right[y][x] = b[(start + y) * job.side + column];
+          barrier(CLK_LOCAL_MEM_FENCE);
+          for (int i = 0; i < 32; i++) sum += left[y][i] * right[i][x];
+          barrier(CLK_LOCAL_MEM_FENCE);
+        }
+        c[row * job.side + column] = job.scale * sum;
+      }]])
+    local side, a, b, expected = 64, {}, {}, {}
+    for i = 1, side * side do
+      a[i], b[i] = i % 7, i % 11
+    end
+    for cell = 0, side * side - 1 do
+      local sum = 0
+      for i = 0, side - 1 do
+        sum = sum + a[cell - cell % side + i + 1] * b[i * side + cell % side + 1]
+      end
+      expected[cell + 1] = sum / 2
+    end
+    local product = context:createBuffer("float", side * side)
+    queue:run(kernel, { side, side }, { 32, 32 }, { a = context:createBuffer("float", a), c = product,
+      b = context:createBuffer("float", b), job = { side = side, scale = 0.5 } })
+    assert.same(expected, queue:read(product):toTable())
+  end)
+
   it("are found whatever the program's macros do to OpenCL C's names", function()
     local kernel = compute.kernel(context, [[
       #define float int
@@ -272,7 +311,8 @@ describe("an image parameter", function()
 
   it("refuses a one-way image for read_write", function()
     assert.matches("made READ_ONLY\n.*made WRITE_ONLY\nkernel k", (compute.script([[
-      local k = context:createProgram("kernel void k(read_write image2d_t i) {}"):build "-cl-std=CL2.0":createCLKernel "k"
+      local k = context:createProgram("kernel void k(read_write image2d_t i) {}"):build "-cl-std=CL2.0"
+        :createCLKernel "k"
       for _, flag in ipairs { "READ_ONLY", "WRITE_ONLY", "READ_WRITE" } do
         print((select(2, pcall(k.setArg, k, 1, context:createImage2d(1, 1, { "R", "FLOAT" }, flag)))))
       end]], drivers.env "intel")))

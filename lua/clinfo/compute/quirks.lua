@@ -73,6 +73,7 @@ local FAULTS = {
   { DRIVERS.oclgrind, "failsOnManyGroups", seen = { "21.10", "21.10" }, refuses = true },
   { DRIVERS.oclgrind, "flushRunsCommands", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "isSingleThreaded", seen = { "21.10", "21.10" } },
+  { DRIVERS.oclgrind, "missesImagesBehindTypedefs", seen = { "21.10", "21.10" } },
 
   { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },
 }
