@@ -123,7 +123,7 @@ end
 ---@param kernel any
 ---@param notes clinfo.KernelNotes
 function parameters.describe(kernel, notes)
-  local declarations, hidesObjects = {}, false
+  local quirks, declarations, hidesObjects = core.notesOf(notes.program.context).quirks, {}, false
   for position = 1, notes.numArgs do
     local parameter = notes.signature and notes.signature[position]
     if parameter then
@@ -132,6 +132,9 @@ function parameters.describe(kernel, notes)
       local dimensions = image and (DIMENSIONS[image] or OTHER_IMAGE) or 0
       declarations[position] = declaration(parameter, kind, name)
       hidesObjects = hidesObjects or (kind == "image" or kind == "sampler") and questionOn(parameter) ~= nil
+      if kind == "sampler" and fact and quirks.missesSamplersBehindTypedefs then
+        kind = "samplerBits"
+      end
       notes.structs[position] = kind == "struct" and { typeName = name } or nil
       core.describeParameter(kernel, position, kind, parameter.name, parameter.typeName, elements.builtIn[name],
         fact ~= nil, parameter.access, dimensions, image == "image2d_depth_t")
@@ -139,7 +142,7 @@ function parameters.describe(kernel, notes)
       core.describeParameter(kernel, position)
     end
   end
-  if hidesObjects and core.notesOf(notes.program.context).quirks.missesImagesBehindTypedefs then
+  if hidesObjects and quirks.missesImagesBehindTypedefs then
     wrapper.substitute(kernel, notes, declarations)
   end
 end

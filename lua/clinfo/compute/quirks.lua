@@ -14,6 +14,7 @@
 ---@field misplacesSubBuffersInImageCopies? boolean a copy from one to an image reads at the wrong offset
 ---@field movesNoImagesOnSubDevices? boolean any transfer of one crashes there
 ---@field missesImagesBehindTypedefs? boolean it passes such an image or sampler as plain bytes
+---@field missesSamplersBehindTypedefs? boolean it passes such a sampler as plain bytes, and its samplers are SPIR's bits
 ---@field cannotDefer? boolean a command that has to wait for another queue or a user event deadlocks
 ---@field stagesOnOneThread? boolean it moves ordinary memory no faster than one thread copies
 ---@field crashesOnStrayOptions? boolean its compiler takes a word that is no option for a file
@@ -73,7 +74,7 @@ local FAULTS = {
   { DRIVERS.oclgrind, "failsOnManyGroups", seen = { "21.10", "21.10" }, refuses = true },
   { DRIVERS.oclgrind, "flushRunsCommands", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "isSingleThreaded", seen = { "21.10", "21.10" } },
-  { DRIVERS.oclgrind, "missesImagesBehindTypedefs", seen = { "21.10", "21.10" } },
+  { DRIVERS.oclgrind, "missesSamplersBehindTypedefs", seen = { "21.10", "21.10" } },
 
   { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },
 }
