@@ -3,6 +3,7 @@
 
 #include "base/collector.h"
 #include "compute/array.h"
+#include "compute/queue.h"
 
 /* A driver keeps a released buffer until its commands are over. Past this much, a new one waits for them. */
 #define MOST_DROPPED_BYTES ((size_t)256 << 20)
@@ -18,8 +19,12 @@ static void memory_destroy(handle *base) {
     memory *self = (memory *)base;
     if (self->host_memory != NULL)
         finish_queues(&self->context->flight);
-    opencl.clReleaseMemObject(base->id);
-    self->context->flight.dropped_bytes += base->bytes;
+    size_t dropped = base->bytes;
+    if (self->is_pooled)
+        dropped = pool_keep(&self->context->pool, (spare){base->id, base->bytes});
+    else
+        opencl.clReleaseMemObject(base->id);
+    self->context->flight.dropped_bytes += dropped;
     if (self->host_memory != NULL)
         handle_drop(self->host_memory);
 }
@@ -59,16 +64,19 @@ memory *check_memory(lua_State *L, int index, const context *owner) {
                             owner);
 }
 
+static void free_waste(flight *work) {
+    bool has_waste = work->dropped_bytes > MOST_DROPPED_BYTES || work->lingering != NULL;
+    if (has_waste && !work->is_shared)
+        settle(work);
+}
+
 /* Starts on the arguments (context, type, bytes, flags, array | nil) that buffers and images share. */
 static memory *begin_memory(lua_State *L, const handle_type *type, void **host) {
     size_t bytes = check_size(L, 3, "the size");
     memory *self = handle_new(L, type, 1);
     handle_make_room(L, self->base.state, bytes);
     self->context = check_context(L, 1);
-    flight *work = &self->context->flight;
-    bool has_waste = work->dropped_bytes > MOST_DROPPED_BYTES || work->lingering != NULL;
-    if (has_waste && !work->is_shared)
-        settle(work);
+    free_waste(&self->context->flight);
     self->element = element_check(L, 2);
     self->flags = check_size(L, 4, "the flags");
     *host = NULL;
@@ -98,6 +106,39 @@ static int core_create_buffer(lua_State *L) {
     return end_memory(L, self,
                       CL_CREATE(L, clCreateBuffer, self->context->base.id, self->flags,
                                 check_size(L, 3, "the size"), host));
+}
+
+/* pooledBuffer(context, type, bytes, queue, mostPooledBytes) -> a buffer of any contents, for the queue's
+ * next commands. Those follow that queue's use of a spare, but would not follow another's. */
+static int core_pooled_buffer(lua_State *L) {
+    lua_settop(L, 5);
+    size_t bytes = check_size(L, 3, "the size");
+    memory *self = handle_new(L, &buffer_type, 1);
+    handle_make_room(L, self->base.state, bytes);
+    context *owner = self->context = check_context(L, 1);
+    const queue *user = check_in_context(L, 4, &queue_type, owner);
+    self->element = element_check(L, 2);
+    self->is_pooled = !owner->flight.is_shared;
+    if (owner->pool.most_bytes == 0)
+        owner->pool.most_bytes = check_size(L, 5, "the pool's size");
+    int place = pool_find(&owner->pool, bytes);
+    spare storage = {NULL, bytes};
+    if (place >= 0 && others_are_idle(&user->lane)) {
+        storage = pool_take(&owner->pool, place);
+    } else {
+        free_waste(&owner->flight);
+        storage.id = CL_CREATE(L, clCreateBuffer, owner->base.id, CL_MEM_READ_WRITE, bytes, NULL);
+    }
+    handle_open(&self->base, storage.id, &owner->base, storage.bytes);
+    return 1;
+}
+
+/* emptyPool(context) -> the bytes that it held */
+static int core_empty_pool(lua_State *L) {
+    pool *spares = &check_context(L, 1)->pool;
+    lua_pushinteger(L, (lua_Integer)spares->bytes);
+    pool_empty(spares);
+    return 1;
 }
 
 /* createImage(context, type, bytes, flags, array | nil, order, channelType, width, height, depth | nil) ->
@@ -187,6 +228,8 @@ static int core_create_sampler(lua_State *L) {
 void open_buffer(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"createBuffer", core_create_buffer},
+        {"pooledBuffer", core_pooled_buffer},
+        {"emptyPool", core_empty_pool},
         {"createImage", core_create_image},
         {"viewBuffer", core_view_buffer},
         {"adoptBuffer", core_adopt_buffer},

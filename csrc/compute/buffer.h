@@ -13,6 +13,7 @@ typedef struct memory {
     handle *host_memory; /* held; the array that is its storage, if any */
     int dimensions;      /* of an image */
     cl_mem_flags flags;
+    bool is_pooled; /* its memory goes to the context's pool */
 } memory;
 
 extern const handle_type buffer_type, image_type, sampler_type;

@@ -16,6 +16,7 @@ static void context_close(handle *base) {
 }
 
 static void context_destroy(handle *base) {
+    pool_empty(&((context *)base)->pool);
     opencl.clReleaseContext(base->id);
 }
 

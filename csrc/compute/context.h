@@ -4,6 +4,7 @@
 
 #include "base/object.h"
 #include "compute/flight.h"
+#include "compute/pool.h"
 
 /* A device of a context, with the limits that each launch is checked against. */
 typedef struct member {
@@ -19,6 +20,7 @@ typedef struct context {
     member *members;
     cl_uint member_count;
     flight flight;
+    pool pool;
     bool has_listeners;
     bool commands_retain_nothing, has_32_bit_sizes; /* see quirks.lua */
 } context;

@@ -27,6 +27,8 @@ void lane_close(lane *self) {
     exit_watch_remove(&self->watch);
     if (self->checkpoint != NULL)
         opencl.clReleaseEvent(self->checkpoint);
+    if (self->fence != NULL)
+        opencl.clReleaseEvent(self->fence);
 }
 
 cl_int lane_flush(lane *self) {
@@ -50,6 +52,7 @@ cl_int lane_mark(const lane *self, cl_uint wait_count, const cl_event *wait_list
 }
 
 void lane_limit_backlog(lane *self) {
+    self->has_passed_fence = true;
     if (++self->backlog < BACKLOG || is_blocked(self->flight) || self->flight->is_shared)
         return;
     self->backlog = 0;
@@ -61,6 +64,29 @@ void lane_limit_backlog(lane *self) {
         opencl.clWaitForEvents(1, &older);
         opencl.clReleaseEvent(older);
     }
+}
+
+static bool is_idle(lane *self) {
+    if (self->has_passed_fence) {
+        cl_event fence;
+        if (lane_mark(self, 0, NULL, &fence) != CL_SUCCESS)
+            return false;
+        if (self->fence != NULL)
+            opencl.clReleaseEvent(self->fence);
+        self->fence = fence;
+        self->has_passed_fence = false;
+        lane_flush(self);
+    }
+    return self->fence == NULL || event_has_ended(self->fence);
+}
+
+bool others_are_idle(const lane *self) {
+    bool are_idle = true;
+    if (is_blocked(self->flight) || self->flight->is_shared)
+        return false;
+    for (lane *each = self->flight->lanes; each != NULL; each = each->next)
+        are_idle &= each == self || is_idle(each);
+    return are_idle;
 }
 
 cl_int flush_queues(flight *self) {

@@ -14,6 +14,8 @@ typedef struct lane {
     unsigned backlog; /* commands since the checkpoint */
     cl_event checkpoint;
     bool may_be_blocked;
+    cl_event fence;        /* a marker that tells when the queue has run dry */
+    bool has_passed_fence; /* it has had a command since */
 } lane;
 
 /* An event's part, while its command reads or writes host memory. */
@@ -51,6 +53,9 @@ cl_int lane_mark(const lane *self, cl_uint wait_count, const cl_event *wait_list
 
 /* Counts one more command. Drivers keep each in memory, so a queue that is far ahead of its device waits. */
 void lane_limit_backlog(lane *self);
+
+/* Whether every queue but this one is known to have no unfinished command. It never waits. */
+bool others_are_idle(const lane *self);
 
 cl_int flush_queues(flight *self);
 void finish_queues(flight *self);

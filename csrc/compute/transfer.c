@@ -118,6 +118,7 @@ static void unmap(array *self) {
         hold_while_blocked(&owner->flight.blockers, id);
         opencl.clReleaseEvent(id);
     }
+    ((queue *)self->queue)->lane.has_passed_fence = true;
     lane_flush(&((queue *)self->queue)->lane);
     forget_mapping(self);
 }

@@ -70,22 +70,34 @@ function memory.checkSize(context, element, count)
   return bytes
 end
 
----Calls `allocate`; if memory has run out, frees all garbage and calls it once more.
+---Calls `attempt`; if memory has run out, frees all garbage and the pool, and calls it once more.
 ---@generic T
 ---@param context clinfo.Context
----@param allocate fun(): T
+---@param attempt fun(...): T
+---@param ... any its arguments
 ---@return T
-function memory.allocate(context, allocate)
-  local ok, result = pcall(allocate)
+function memory.retrying(context, attempt, ...)
+  local ok, result = pcall(attempt, ...)
   if not ok and OUT_OF_MEMORY[core.failedCall(result) or 0] then
     collectgarbage()
     core.settle(context)
-    ok, result = pcall(allocate)
+    core.emptyPool(context)
+    ok, result = pcall(attempt, ...)
   end
   if not ok then
     error(result, 0)
   end
-  return lineage.adopt(context, result)
+  return result
+end
+
+---Makes a buffer or an image of the context.
+---@generic T
+---@param context clinfo.Context
+---@param allocate fun(...): T
+---@param ... any its arguments
+---@return T
+function memory.allocate(context, allocate, ...)
+  return lineage.adopt(context, memory.retrying(context, allocate, ...))
 end
 
 ---Creates the storage with the host's data, which is kept as the host side if the script or the driver has it.
