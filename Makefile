@@ -23,7 +23,7 @@ COMPILE_CORE = $(COMPILE) -fvisibility=hidden -fno-plt -Icsrc $(LUA_CFLAGS) -MMD
 
 OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/*.c csrc/*/*.c))
 STATIC_OBJECTS = $(BUILD)/csrc/host/static/preload.o $(BUILD)/modules.o
-MODULES := $(sort $(shell find lua -name '*.lua'))
+MODULES := $(sort $(shell find lua -name '*.lua' -o -name '*.cl'))
 FAKE_SOURCES = $(wildcard spec/support/fake/*.c)
 ROCKSPEC = clinfo-scm-1.rockspec
 
@@ -67,16 +67,17 @@ folder = (umask 022 && mkdir -p "$(DESTDIR)$1")
 # $(call copy,FILE,FOLDER[,NAME])
 copy = $(call folder,$2) && install -m 644 $1 "$(DESTDIR)$2/$3"
 
-# $(call copy_tree,FOLDER,FOLDER): the Lua files in and under the first
-copy_tree = for part in $$(cd $1 && find . -name '*.lua' | sed 's,/[^/]*$$,,' | sort -u); do \
-	$(call copy,$1/$$part/*.lua,$2/$$part) || exit; done
+# $(call copy_tree,FOLDER,FOLDER,ENDING): the files with that ending in and under the first
+copy_tree = for part in $$(cd $1 && find . -name '*.$3' | sed 's,/[^/]*$$,,' | sort -u); do \
+	$(call copy,$1/$$part/*.$3,$2/$$part) || exit; done
 
 # The old modules go first: one left behind as x.lua would hide a newer x/init.lua.
 # The editor's definitions go among the modules, so that one library path gives it both.
 install: all
 	rm -rf "$(DESTDIR)$(LUADIR)/clinfo"
-	$(call copy_tree,lua/clinfo,$(LUADIR)/clinfo)
-	$(call copy_tree,types,$(LUADIR)/clinfo/types)
+	$(call copy_tree,lua/clinfo,$(LUADIR)/clinfo,lua)
+	$(call copy_tree,lua/clinfo,$(LUADIR)/clinfo,cl)
+	$(call copy_tree,types,$(LUADIR)/clinfo/types,lua)
 	$(call copy,$(BUILD)/clinfo/core.so,$(LIBDIR)/clinfo)
 	$(call copy,include/clinfo.h,$(INCLUDEDIR))
 	$(call copy,docs/lua-clinfo.1,$(MANDIR)/man1)

@@ -24,6 +24,7 @@ local sources = require "clinfo.compute.sources"
 ---@field alignment integer bytes, of a sub-buffer's start
 ---@field quirks clinfo.Quirks
 ---@field ownQueue fun(): clinfo.Queue for the module's own commands, so that they never wait behind the script's
+---@field algorithms? table<clinfo.Device, clinfo.AlgorithmCache>
 ---@field stages? table<0|1, clinfo.Array> the page-locked pieces that staging.lua keeps between transfers
 
 ---@class clinfo.Context: clinfo.OpenCLObject

@@ -1,4 +1,5 @@
 -- Command queues, and the short ways to read and write.
+local algorithms = require "clinfo.compute.algorithms"
 local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
 local commands = require "clinfo.compute.commands"
@@ -18,8 +19,9 @@ local transfer = require "clinfo.compute.transfer"
 ---@field device clinfo.Device
 ---@field profiling boolean
 ---@field outOfOrder boolean
+---@field runner? clinfo.Runner the algorithms' own
 
----@class clinfo.Queue: clinfo.OpenCLObject, clinfo.QueueTransfers, clinfo.QueueCommands
+---@class clinfo.Queue: clinfo.OpenCLObject, clinfo.QueueTransfers, clinfo.QueueCommands, clinfo.QueueAlgorithms
 ---@field context clinfo.Context
 ---@field device clinfo.Device
 ---@field flush fun(self: clinfo.Queue): clinfo.Queue Hands the commands to the device without waiting.
@@ -223,7 +225,7 @@ function Queue:tune(kernel, globalSize, ...)
 end
 
 resource.define("queue", {
-  methods = { Queue, put, commands },
+  methods = { Queue, put, commands, algorithms },
   fields = { ID = core.address, context = Queue.getContext, device = Queue.getDevice },
   describe = function(self)
     local order = self:isOutOfOrderModeEnabled() and "out-of-order" or "in-order"

@@ -20,6 +20,7 @@
 ---@field crashesOnStrayOptions? boolean its compiler takes a word that is no option for a file
 ---@field buildsBinariesOnce? boolean a second build of a program from a binary aborts
 ---@field isSingleThreaded? boolean its calls are not thread-safe, although its OpenCL version promises that
+---@field cutsLongLoops? boolean a work-item's loops end, silently, after 65,535 rounds in all
 ---@field abortsOn? table<string, string> the patterns in a source on which the compiler aborts, and what they are
 
 ---@class clinfo.QuirkyDriver
@@ -57,6 +58,7 @@ local FAULTS = {
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
 
   { DRIVERS.rusticl, "crashesOnStrayOptions", seen = { "22.3", "26.1" }, refuses = true },
+  { DRIVERS.rusticl, "cutsLongLoops", devices = "llvmpipe", seen = { "22.3", "22.3" } },
   { DRIVERS.rusticl, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "finishSkipsFlushed", seen = { "22.3", "22.3" }, mended = "25.0" },
   { DRIVERS.rusticl, "has32BitSizes", seen = { "22.3", "22.3" }, mended = "25.0", refuses = true },

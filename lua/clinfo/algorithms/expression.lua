@@ -1,0 +1,150 @@
+-- The OpenCL C expressions that scripts give: checking them, and blaming them when a build fails.
+local errors = require "clinfo.errors"
+local printable = require("clinfo.base.text").printable
+
+---@class clinfo.Expression
+---@field text string as the script gave it
+---@field role string "expression", "condition" or "operator"
+---@field names string[] those that it may use
+---@field parameters string[] their declarations
+
+local expression = {}
+
+-- Compilers recurse through an expression, and crash when their stack ends.
+local LONGEST, DEEPEST = 2000, 100
+
+local IDENTIFIER = "[A-Za-z_][A-Za-z0-9_]*"
+
+local KEYWORDS = {}
+for word in ([[bool char uchar short ushort int uint long ulong half float double size_t ptrdiff_t signed unsigned
+  const sizeof true false void global local constant private if else for while do return switch case default break
+  continue goto struct union enum typedef static extern inline volatile restrict auto register kernel]]):gmatch "%S+" do
+  KEYWORDS[word] = true
+end
+
+---@param name any
+function expression.checkName(name)
+  if type(name) ~= "string" or not name:find("^" .. IDENTIFIER .. "$") then
+    errors.raise("the variable's name '%s' is no identifier", printable(tostring(name)))
+  elseif KEYWORDS[name] then
+    errors.raise("the variable's name '%s' is a keyword of OpenCL C", name)
+  end
+end
+
+---@param self clinfo.Expression
+---@param problem string
+local function refuse(self, problem)
+  local text = #self.text > LONGEST and self.text:sub(1, 40) .. "..." or self.text
+  errors.raise("the %s '%s' %s", self.role, printable((text:gsub("[ \t\r\n]+", " "))), problem)
+end
+
+---The text on one line, without comments, and with each character literal replaced by `literal` if given.
+---@param text string
+---@param literal? string
+---@return string
+local function stripped(text, literal)
+  local pieces, at = {}, 1
+  while at <= #text do
+    local character = text:match("^'\\?.[0-9A-Fa-f]*'", at)
+    local blank = text:match("^//[^\n]*", at) or text:match("^/%*.-%*/", at) or text:match("^[\t\r\n]", at)
+    local piece = character or blank or text:sub(at, at)
+    pieces[#pieces + 1], at = blank and " " or character and literal or piece, at + #piece
+  end
+  return table.concat(pieces)
+end
+
+---Raises unless the text stays inside the parentheses that it is put in.
+---@param self clinfo.Expression
+local function checkShape(self)
+  if #self.text > LONGEST then
+    refuse(self, ("is longer than %d characters"):format(LONGEST))
+  end
+  local code, depth = stripped(self.text, "0"), 0
+  local stray = code:match "[;{}#\\\"'\0-\31]" or code:match "/%*" or code:match "_Pragma"
+  if stray then
+    refuse(self, ("must be one expression, but has '%s'"):format(printable(stray)))
+  elseif not code:find "[^ ]" then
+    refuse(self, "is empty")
+  end
+  for parenthesis in code:gmatch "[()]" do
+    depth = depth + (parenthesis == "(" and 1 or -1)
+    if depth < 0 then
+      refuse(self, "closes a parenthesis that is not open")
+    elseif depth > DEEPEST then
+      refuse(self, ("is nested more than %d deep"):format(DEEPEST))
+    end
+  end
+  if depth > 0 then
+    refuse(self, "leaves a parenthesis open")
+  end
+end
+
+---@param self clinfo.Expression
+---@return boolean
+function expression.mentionsDouble(self)
+  return stripped(self.text, "0"):find "%f[A-Za-z]double" ~= nil
+end
+
+---The expression in parentheses, on one line.
+---@param self clinfo.Expression
+---@return string
+function expression.code(self)
+  checkShape(self)
+  return "(" .. stripped(self.text) .. ")"
+end
+
+---A function that returns the expression. It sees only its parameters and what OpenCL C has built in.
+---@param self clinfo.Expression
+---@param resultType string
+---@param name string
+---@return string
+function expression.define(self, resultType, name)
+  local form = "static inline __attribute__((always_inline)) %s %s(%s) {\n    return %s;\n}\n"
+  return form:format(resultType, name, table.concat(self.parameters, ", "), expression.code(self))
+end
+
+---The first name that is not a variable, a function, a member, a type, or a constant such as M_PI.
+---@param self clinfo.Expression
+---@return string?
+local function unknownName(self)
+  local known = {}
+  for _, name in ipairs(self.names) do
+    known[name] = true
+  end
+  local code = stripped(self.text, "0")
+  for name, after in code:gmatch("%f[A-Za-z0-9_.](" .. IDENTIFIER .. ") *()") do
+    local isBuiltIn = KEYWORDS[name:match "^[a-z_]*"] or name:find "^[A-Z][A-Z0-9_][A-Z0-9_]+$"
+    if not (known[name] or isBuiltIn or code:sub(after, after) == "(") then
+      return name
+    end
+  end
+end
+
+---Raises with what the compiler said, less the places in generated source.
+---@param self clinfo.Expression
+---@param log string
+function expression.blame(self, log)
+  local complaints, seen = {}, {}
+  for complaint in log:gmatch "error: ([^\n]*)" do
+    complaint = complaint:gsub("^.*:%d+:%d+[^ ]*:? ", ""):gsub("%f[_]_cl_", "")
+    complaints[#complaints + 1], seen[complaint] = not seen[complaint] and printable(complaint) or nil, true
+  end
+  local said = complaints[1] and table.concat(complaints, "; ") or printable(log)
+  local unknown = unknownName(self)
+  if unknown then
+    local form = "has the unknown variable '%s' (it may use %s): %s"
+    refuse(self, form:format(unknown, table.concat(self.names, ", "), said))
+  end
+  refuse(self, "does not compile: " .. said)
+end
+
+---An operator, which combines `a` and `b`.
+---@param text any
+---@param typeName string of both
+---@return clinfo.Expression
+function expression.operator(text, typeName)
+  local parameters = { ("const %s a"):format(typeName), ("const %s b"):format(typeName) }
+  return { text = text, role = "operator", names = { "a", "b" }, parameters = parameters }
+end
+
+return expression

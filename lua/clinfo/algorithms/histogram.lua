@@ -1,0 +1,103 @@
+-- queue:histogram.
+local binning = require "clinfo.algorithms.binning"
+local check = require "clinfo.compute.check"
+local core = require "clinfo.core"
+local errors = require "clinfo.errors"
+local runners = require "clinfo.algorithms.runner"
+local scalars = require "clinfo.algorithms.scalars"
+local sources = require "clinfo.algorithms.source"
+
+-- The host works out each edge, which for more would take seconds.
+local MOST_BINS = 1 << 24
+
+-- On a CPU: enough rows to even out the cores' loads.
+local ROWS_PER_UNIT = 4
+
+---@param runner clinfo.Runner
+---@param source clinfo.Source
+---@param counter clinfo.Scalar
+---@return clinfo.Recipe
+local function recipe(runner, source, counter)
+  local scalar = source:getType(runner)
+  return {
+    files = "source count histogram",
+    macros = { T = scalar.name, TOTAL = counter.name, REAL = binning.realFor(scalar).name },
+    tuning = runner:tuning "histogram",
+    source = source,
+    hasDoubles = source.hasDoubles,
+  }
+end
+
+---As in NumPy, a range of one value is widened by a half on each side.
+---@param low any
+---@param high any
+---@return number low
+---@return number high
+local function checkRange(low, high)
+  local width = errors.checkType(high, "number", "'high'") + 0.0 - errors.checkType(low, "number", "'low'")
+  if not (low <= high and width < math.huge) then
+    local message = "a histogram's range must be finite, with 'low' at most 'high', got %s to %s"
+    errors.raise(message, core.describe(low), core.describe(high))
+  elseif low == high then
+    return low - 0.5, high + 0.5
+  end
+  return low, high
+end
+
+---The edges on the device. The last ones are kept, since working them out takes longer than a short histogram.
+---@param runner clinfo.Runner
+---@param scalar clinfo.Scalar
+---@param bins integer
+---@param low number
+---@param high number
+---@return clinfo.Binning
+---@return clinfo.Buffer? edges nil if no value can be in range
+local function binningFor(runner, scalar, bins, low, high)
+  local last = runner.cache.entries.binning or {}
+  local isSame = last.scalar == scalar and last.bins == bins and last.low == low and last.high == high
+  if not isSame or last.edges and core.isReleased(last.edges) then
+    last = { scalar = scalar, bins = bins, low = low, high = high, binning = binning.new(scalar, bins, low, high) }
+    last.edges = last.binning.edges and runner.context:createBuffer(scalar.name, last.binning.edges, "READ_ONLY")
+    runner.cache.entries.binning = last
+  end
+  return last.binning, last.edges
+end
+
+---@param queue clinfo.Queue
+---@param buffer clinfo.Buffer
+---@param bins integer
+---@param low number
+---@param high number
+---@return clinfo.Buffer
+return function(queue, buffer, bins, low, high)
+  local runner = runners.begin(queue)
+  local source = sources.ofBuffer(runner, buffer, "what is counted")
+  bins = check.count(bins, "the number of bins", 1)
+  if bins > MOST_BINS then
+    errors.raise("a histogram may have %d bins, got %d", MOST_BINS, bins)
+  end
+  local count = source.count --[[@as integer]]
+  local counter = scalars.counter(count)
+  local made, edges = binningFor(runner, source:getType(runner), bins, checkRange(low, high))
+  if count == 0 or not edges then
+    return runner:allocateZeros(counter, bins)
+  end
+  local kernels = runner:kernels("histogram " .. counter.name .. " " .. source.key, recipe, source, counter)
+  local tuning = kernels.tuning
+  local function countInto(target, groups)
+    runner:launch(kernels.histogram, groups, tuning.GROUP, target, bins, count,
+      edges, #edges - 1, made.lowest, made.highest, made.origin, made.scale, made.margin, buffer)
+    return target
+  end
+  if tuning.GROUP > 1 then
+    return countInto(runner:allocateZeros(counter, bins), runner:sharingGroups(tuning, count))
+  end
+  local rowCount = math.min(count // math.max(tuning.STEPS, 16 * bins), runner.units * ROWS_PER_UNIT)
+  local counts = runner:allocate(counter, bins)
+  if rowCount <= 1 then
+    return countInto(counts, 1)
+  end
+  local rows <close> = runner:allocate(counter, rowCount * bins)
+  runner:launch(kernels.add_rows, 1, 1, counts, bins, countInto(rows, rowCount), rowCount)
+  return counts
+end

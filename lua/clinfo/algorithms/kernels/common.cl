@@ -1,0 +1,33 @@
+/* What every program starts with. The generator has defined the path (paths.lua) and:
+ *   GROUP   the work-items of a group; 1 on a CPU
+ *   RUN     the neighbouring elements that a work-item loads or stores as one vector
+ *   ROUNDS  the runs that it holds at once
+ * Types are macros, so that drivers report the real type of each kernel parameter. */
+#define INLINE static inline __attribute__((always_inline))
+#define GROUPED __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#define ITEM ((uint)get_local_id(0))
+
+#define JOIN_NOW(left, right) left##right
+#define JOIN(left, right) JOIN_NOW(left, right)
+#define VECTOR(type) JOIN(type, RUN)
+#define CONVERT_RUN(type) JOIN(convert_, VECTOR(type))
+
+/* clang-format off */
+#define RUN_OF(type) union { VECTOR(type) whole; type at[RUN]; }
+/* clang-format on */
+
+/* Buffers start at multiples of 128 bytes, so a run is aligned if `first` is a multiple of RUN. */
+#define RUN_AT(type, buffer, first) (*(global VECTOR(type) *)((global type *)(buffer) + (first)))
+
+/* A half is stored as a ushort and computed with as a float, which needs no extension. */
+#define AS_IS(value) (value)
+
+INLINE float from_half(ushort bits) {
+    return vload_half(0, (const half *)&bits);
+}
+
+INLINE ushort to_half(float value) {
+    ushort bits;
+    vstore_half(value, 0, (half *)&bits);
+    return bits;
+}

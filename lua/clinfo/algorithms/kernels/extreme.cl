@@ -1,0 +1,42 @@
+/* The monoid (see sum.cl) behind min and max. AT_MOST_AS_GOOD is >= or <=, `given` is the worst value, and
+ * MASK is the signed integer of T's size. */
+typedef struct {
+    ulong offset;
+    T value;
+} state;
+
+/* NaN beats every number. This works on vectors too. */
+#define BEATS(x, y) (!((x)AT_MOST_AS_GOOD(y)) & ((y) == (y)))
+
+INLINE state neutral_of(T given) {
+    return (state){ULONG_MAX, given};
+}
+
+INLINE state single(T value, ulong i, T given) {
+    return (state){i, value};
+}
+
+INLINE state combine(state a, state b) {
+    bool takes_b = BEATS(b.value, a.value) | (!BEATS(a.value, b.value) & (b.offset < a.offset));
+    return (state){takes_b ? b.offset : a.offset, takes_b ? b.value : a.value};
+}
+
+INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
+    run best = runs[0];
+    RUN_OF(MASK) rounds = {(VECTOR(MASK))0};
+#pragma unroll
+    for (int round = 1; round < ROUNDS; round++) {
+        VECTOR(MASK) is_better = BEATS(runs[round].whole, best.whole);
+        best.whole = is_better ? runs[round].whole : best.whole;
+        rounds.whole = is_better ? (VECTOR(MASK))round : rounds.whole;
+    }
+    T value = best.at[0];
+#pragma unroll
+    for (int k = 1; k < RUN; k++)
+        value = BEATS(best.at[k], value) ? best.at[k] : value;
+    uint nearest = UINT_MAX;
+#pragma unroll
+    for (int k = 0; k < RUN; k++)
+        nearest = min(nearest, BEATS(value, best.at[k]) ? UINT_MAX : rounds.at[k] * stride + k);
+    return (state){first + nearest, value};
+}

@@ -1,0 +1,67 @@
+/* Counts the values in each bin. The host has worked out `edges`, the least value of each bin up to `last`,
+ * and a formula in the type REAL that is never more than `margin` away from a value's bin. */
+#define BINNING_PARAMETERS                                                                                   \
+    global const T *edges, uint last, T lowest, T highest, REAL origin, REAL scale, REAL margin
+#define BINNING edges, last, lowest, highest, origin, scale, margin
+
+INLINE uint search_edges(T value, uint guess, global const T *edges, uint last) {
+    if (guess <= last && value >= edges[guess] && (guess == last || value < edges[guess + 1]))
+        return guess;
+    uint low = 0, high = last;
+    while (low < high) {
+        uint middle = high - (high - low) / 2;
+        if (value >= edges[middle])
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+/* Only a value that is close to an edge needs to be compared with it. */
+INLINE uint bin_of(T value, BINNING_PARAMETERS) {
+    REAL place = ((REAL)value - origin) * scale;
+    uint below = (int)(place - margin), above = (int)(place + margin);
+    return below == above && above <= last ? above : search_edges(value, above, edges, last);
+}
+
+#if GROUP == 1
+/* Each group counts a stretch of the source in a row of its own. */
+kernel GROUPED void histogram(global TOTAL *rows, uint bins, ulong count, BINNING_PARAMETERS SOURCE_PARAMETERS) {
+    global TOTAL *row = rows + get_group_id(0) * bins;
+    ulong share = (count - 1) / get_num_groups(0) + 1, first = get_group_id(0) * share;
+    for (uint bin = 0; bin < bins; bin++)
+        row[bin] = 0;
+    for (ulong i = first, end = min(first + share, count); i < end; i++) {
+        T value = value_at(i SOURCE);
+        if (value >= lowest && value <= highest)
+            row[bin_of(value, BINNING)]++;
+    }
+}
+
+kernel GROUPED void add_rows(global TOTAL *counts, uint bins, global const TOTAL *rows, uint row_count) {
+    for (uint row = 0; row < row_count; row++, rows += bins)
+        for (uint bin = 0; bin < bins; bin++)
+            counts[bin] = (row > 0 ? counts[bin] : 0) + rows[bin];
+}
+#else
+/* `counts` starts as zeros. The first LOCAL_BINS are counted in local memory, which is much faster. */
+INLINE void tally(T value, local uint *tallies, global TOTAL *counts, BINNING_PARAMETERS) {
+    if (value >= lowest && value <= highest) {
+        uint bin = bin_of(value, BINNING);
+        if (bin < LOCAL_BINS)
+            atomic_inc(tallies + bin);
+        else
+            add_to_counter(counts + bin, 1);
+    }
+}
+
+kernel GROUPED void histogram(global TOTAL *counts, uint bins, ulong count,
+                              BINNING_PARAMETERS SOURCE_PARAMETERS) {
+    local uint tallies[LOCAL_BINS];
+    clear_tallies(tallies, min(bins, (uint)LOCAL_BINS));
+#define TALLY(value) tally(value, tallies, counts, BINNING)
+    FOR_SHARE(count, TALLY)
+    add_tallies(counts, tallies, min(bins, (uint)LOCAL_BINS));
+}
+#endif
