@@ -5,7 +5,8 @@ local process = require "bench.process"
 local results = require "bench.results"
 
 local ROWS = {
-  "launch", "binding", "million", "field", "convert", "transfer", "require", "first", "command", "scale", "peak",
+  "launch", "binding", "million", "field", "convert", "transfer", "require", "build", "first", "command", "scale",
+  "peak",
 }
 
 local known = {}

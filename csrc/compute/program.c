@@ -81,19 +81,17 @@ static int core_program_from_il(lua_State *L) {
     return 1;
 }
 
-/* renewProgram(program, source) -> whether it had no kernels, and so became a new program in the driver.
- * Drivers do not build a program again while a command, or on rusticl a finished one's event, refers to it.
- */
-static int core_renew_program(lua_State *L) {
-    size_t length;
-    const char *source = check_string(L, 2, "the source", &length);
-    handle *self = check_program(L, 1);
-    if (self->children == NULL) {
-        cl_program id = CL_CREATE(L, clCreateProgramWithSource, self->parent->id, 1, &source, &length);
-        opencl.clReleaseProgram(self->id);
-        self->id = id;
+/* swapPrograms(program, other) -> whether neither had kernels, and so each now has the other's place in the
+ * driver */
+static int core_swap_programs(lua_State *L) {
+    handle *self = check_program(L, 1), *other = check_program(L, 2);
+    bool is_free = self->parent == other->parent && self->children == NULL && other->children == NULL;
+    if (is_free) {
+        void *id = self->id;
+        self->id = other->id;
+        other->id = id;
     }
-    lua_pushboolean(L, self->children == NULL);
+    lua_pushboolean(L, is_free);
     return 1;
 }
 
@@ -153,7 +151,7 @@ void open_program(lua_State *L) {
         {"programFromSource", core_program_from_source},
         {"programFromBinaries", core_program_from_binaries},
         {"programFromIL", core_program_from_il},
-        {"renewProgram", core_renew_program},
+        {"swapPrograms", core_swap_programs},
         {"buildProgram", core_build_program},
         {"buildLog", core_build_log},
         {"programBinaries", core_program_binaries},

@@ -32,6 +32,19 @@ static int core_set_variable(lua_State *L) {
     return 0;
 }
 
+/* variables() -> the environment, by name */
+static int core_variables(lua_State *L) {
+    lua_newtable(L);
+    const char *setting;
+    for (size_t place = 0; (setting = os_variable_at(place)) != NULL; place++) {
+        size_t length = strcspn(setting, "=");
+        lua_pushlstring(L, setting, length);
+        lua_pushstring(L, setting[length] == '=' ? setting + length + 1 : "");
+        lua_rawset(L, -3);
+    }
+    return 1;
+}
+
 static void set_flag(lua_State *L, const char *name, bool value) {
     lua_pushboolean(L, value);
     lua_setfield(L, -2, name);
@@ -47,6 +60,10 @@ static int core_examine_file(lua_State *L) {
     set_flag(L, "isRegular", file.is_regular);
     set_flag(L, "isReadable", file.is_readable);
     set_flag(L, "isWritable", file.is_writable);
+    lua_pushinteger(L, file.size);
+    lua_setfield(L, -2, "size");
+    lua_pushinteger(L, file.modified);
+    lua_setfield(L, -2, "modified");
     lua_pushstring(L, file.group[0] != '\0' ? file.group : NULL);
     lua_setfield(L, -2, "group");
     lua_pushstring(L, file.real_path);
@@ -98,6 +115,39 @@ static int core_replace_file(lua_State *L) {
     return luaL_fileresult(L, os_replace_file(path, (os_bytes[]){{text, size}, {0}}), path);
 }
 
+/* makeLink(path, target) -> true | nil, message, errno */
+static int core_make_link(lua_State *L) {
+    const char *path = check_string(L, 1, "the path", NULL);
+    return luaL_fileresult(L, os_make_link(path, check_string(L, 2, "the target", NULL)), path);
+}
+
+/* makePrivateFolders(path) -> true | nil, message, errno */
+static int core_make_private_folders(lua_State *L) {
+    const char *path = check_string(L, 1, "the path", NULL);
+    return luaL_fileresult(L, os_make_private_folders(path), path);
+}
+
+/* replacePrivateFile(path, text) -> true | nil, message, errno */
+static int core_replace_private_file(lua_State *L) {
+    size_t size;
+    const char *path = check_string(L, 1, "the path", NULL);
+    const char *text = check_string(L, 2, "the text", &size);
+    return luaL_fileresult(L, os_replace_private_file(path, text, size), path);
+}
+
+/* isOwnFile(file) -> boolean */
+static int core_is_own_file(lua_State *L) {
+    luaL_Stream *stream = luaL_testudata(L, 1, LUA_FILEHANDLE);
+    lua_pushboolean(L, stream != NULL && stream->closef != NULL && os_is_own_file(stream->f));
+    return 1;
+}
+
+/* touchFile(path) */
+static int core_touch_file(lua_State *L) {
+    os_touch_file(check_string(L, 1, "the path", NULL));
+    return 0;
+}
+
 /* isLibraryLoaded(name) -> boolean */
 static int core_is_library_loaded(lua_State *L) {
     lua_pushboolean(L, os_is_library_loaded(check_string(L, 1, "the name", NULL)));
@@ -119,11 +169,17 @@ void open_system(lua_State *L) {
         {"isTerminal", core_is_terminal},
         {"isLoaded", core_is_loaded},
         {"setVariable", core_set_variable},
+        {"variables", core_variables},
         {"examineFile", core_examine_file},
         {"listFolder", core_list_folder},
         {"makeFolder", core_make_folder},
         {"removeFolder", core_remove_folder},
         {"replaceFile", core_replace_file},
+        {"makeLink", core_make_link},
+        {"makePrivateFolders", core_make_private_folders},
+        {"replacePrivateFile", core_replace_private_file},
+        {"isOwnFile", core_is_own_file},
+        {"touchFile", core_touch_file},
         {"isLibraryLoaded", core_is_library_loaded},
         {"loadLibrary", core_load_library},
         {NULL, NULL},

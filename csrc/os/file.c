@@ -19,7 +19,9 @@ bool os_examine_file(const char *path, os_file *file) {
     *file = (os_file){.is_folder = S_ISDIR(status.st_mode),
                       .is_regular = S_ISREG(status.st_mode),
                       .is_readable = access(path, R_OK) == 0,
-                      .is_writable = access(path, W_OK) == 0};
+                      .is_writable = access(path, W_OK) == 0,
+                      .size = status.st_size,
+                      .modified = status.st_mtime};
     struct group entry, *group = NULL;
     char strings[16384];
     if ((status.st_mode & S_IRGRP) && (status.st_mode & S_IWGRP))
@@ -100,4 +102,49 @@ bool os_replace_file(const char *path, const os_bytes *pieces) {
     unlink(temporary);
     errno = reason;
     return false;
+}
+
+bool os_make_link(const char *path, const char *target) {
+    return symlink(target, path) == 0;
+}
+
+bool os_make_private_folders(const char *path) {
+    char folder[OS_PATH_SIZE];
+    if (snprintf(folder, sizeof folder, "%s", path) >= (int)sizeof folder) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    for (char *slash = strchr(folder, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(folder, S_IRWXU);
+        *slash = '/';
+    }
+    return mkdir(folder, S_IRWXU) == 0 || errno == EEXIST;
+}
+
+bool os_replace_private_file(const char *path, const char *text, size_t size) {
+    char temporary[OS_PATH_SIZE + 8];
+    snprintf(temporary, sizeof temporary, "%s-XXXXXX", path);
+    int descriptor = mkstemp(temporary);
+    if (descriptor < 0)
+        return false;
+    FILE *file = fdopen(descriptor, "wb");
+    if (file == NULL)
+        close(descriptor);
+    else if (write_and_close(file, (os_bytes[]){{text, size}, {0}}, false) && rename(temporary, path) == 0)
+        return true;
+    int reason = errno;
+    unlink(temporary);
+    errno = reason;
+    return false;
+}
+
+bool os_is_own_file(FILE *file) {
+    struct stat status;
+    return fstat(fileno(file), &status) == 0 && status.st_uid == geteuid() &&
+           (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+void os_touch_file(const char *path) {
+    utimensat(AT_FDCWD, path, NULL, 0);
 }

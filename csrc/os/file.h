@@ -4,12 +4,16 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
 
 #define OS_PATH_SIZE 4096
 
 typedef struct os_file {
     bool is_folder, is_regular, is_readable, is_writable;
-    char group[64]; /* the group that may read and write it, or "" */
+    int64_t size;
+    int64_t modified; /* in seconds */
+    char group[64];   /* the group that may read and write it, or "" */
     char real_path[OS_PATH_SIZE];
 } os_file;
 
@@ -33,5 +37,21 @@ typedef struct os_bytes {
 /* Writes a file so that a reader, or a failure, finds the whole old text or the whole new one. A link is
  * followed; a device or a pipe is simply written to. The list of pieces ends with one that starts at NULL. */
 bool os_replace_file(const char *path, const os_bytes *pieces);
+
+/* Makes a link to a file or folder. */
+bool os_make_link(const char *path, const char *target);
+
+/* Makes a folder, and those above it that are missing, for this user alone. */
+bool os_make_private_folders(const char *path);
+
+/* Replaces whatever is at `path`, in one step, with a file for this user alone. It is written as `path`, a
+ * dash and six characters. It is not forced to the disk, so after a power cut it may be damaged. */
+bool os_replace_private_file(const char *path, const char *text, size_t size);
+
+/* Whether it belongs to this user, and no other may write it. */
+bool os_is_own_file(FILE *file);
+
+/* Sets the time of the last change to now. */
+void os_touch_file(const char *path);
 
 #endif

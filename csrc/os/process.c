@@ -28,3 +28,8 @@ void os_set_variable(const char *name, const char *value) {
     else
         unsetenv(name);
 }
+
+const char *os_variable_at(size_t place) {
+    extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
+    return environ != NULL ? environ[place] : NULL;
+}

@@ -13,4 +13,7 @@ bool os_is_terminal(FILE *file);
 /* Sets a variable of the environment, or unsets it for NULL. */
 void os_set_variable(const char *name, const char *value);
 
+/* The environment's NAME=VALUE at that place, or NULL just past the last. */
+const char *os_variable_at(size_t place);
+
 #endif

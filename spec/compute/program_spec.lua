@@ -89,8 +89,16 @@ describe("a program", function()
     local program = context:createProgram(source:getBinaries()):build()
     assert.equal(6, resultOf(program, cl.scalar("float", 6)))
     assert.is_nil(program:getSource())
-    raises("built only once", program.build, program)
     raises("expected a buffer", queue.launch, queue, program:createCLKernel "k", 1, nil, cl.scalar("long", 22), 0)
+  end)
+
+  it("from a binary is built only once on PoCL 3.1, which would abort", function()
+    local code = [[
+      local program = context:createProgram(kernel "kernel void k() {}".program:getBinaries()):build()
+      print(pcall(program.build, program))
+    ]]
+    assert.matches("^false.*built only once", (compute.script(code, drivers.env "pocl")))
+    assert.matches("^true", (compute.script(code, drivers.env "pocl7")))
   end)
 
   it("is made from SPIR-V where the driver reads it", function()

@@ -57,7 +57,7 @@ end
 -- real driver in drivers.lua. The second result lists each one's `icd` file and `library`.
 function fake.env(...)
   local folder = run.tempdir() .. "/"
-  local env = { OCL_ICD_VENDORS = folder, OCL_ICD_PLATFORM_SORT = "none" }
+  local env = { OCL_ICD_VENDORS = folder, OCL_ICD_PLATFORM_SORT = "none", CLINFO_CACHE = "off" }
   env.OCL_ICD_FILENAMES, env.OPENCL_VENDOR_PATH = false, false
   local installed = {}
   for index = 1, select("#", ...) do

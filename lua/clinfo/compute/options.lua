@@ -1,15 +1,17 @@
 -- Build options and defines.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local floats = require "clinfo.compute.build.floats"
 local printable = require("clinfo.base.text").printable
+local words = require "clinfo.compute.build.words"
 
 local options = {}
 
 ---@param value string|number|boolean
 ---@return string
 local function spell(value)
-  if math.type(value) == "float" and tonumber(tostring(value)) ~= value then
-    return ("%.17g"):format(value)
+  if math.type(value) == "float" then
+    return floats.literal(value --[[@as number]])
   end
   return tostring(value == false and 0 or value)
 end
@@ -19,13 +21,13 @@ end
 ---@param value? string|number|boolean
 ---@return string
 function options.define(name, value)
-  if not errors.checkType(name, "string", "the define's name"):find "^[%a_][%w_]*$" then
+  if not errors.checkType(name, "string", "the define's name"):find "^[A-Za-z_][0-9A-Za-z_]*$" then
     errors.raise("the define's name '%s' is no identifier", printable(name))
   elseif value == nil or value == true then
     return "-D " .. name
   end
   local text = spell(errors.checkType(value, "string|number|boolean", "the value of " .. name) --[[@as string]])
-  if text:find "[%s%c\"'\\]" then
+  if text:find "[\0- \127\"'\\]" then
     errors.raise("the value of %s has a space or a quote, so #define it in the source instead", name)
   end
   return ("-D %s=%s"):format(name, text)
@@ -72,37 +74,21 @@ function options.read(...)
   return request
 end
 
-local TAKES_A_WORD = { ["-D"] = true, ["-U"] = true, ["-I"] = true, ["-include"] = true, ["-x"] = true }
-
----Raises on a word that is neither an option nor the value of one.
----@param text string
-local function checkWords(text)
-  local previous = ""
-  for word in text:gsub('%b""', "quoted"):gmatch "%S+" do
-    if word:find '"' then
-      errors.raise("the build options have a quote that is not closed: %s", printable(text))
-    elseif not (word:find "^%-." or TAKES_A_WORD[previous]) then
-      errors.raise("'%s' is no build option: each starts with a dash, as in -D NAME=1", printable(word))
-    end
-    previous = TAKES_A_WORD[previous] and "" or word
-  end
-  if TAKES_A_WORD[previous] then
-    errors.raise("the build option %s needs a value", previous)
-  end
-end
-
----The options as one string.
 ---@param request clinfo.BuildRequest
 ---@param quirks clinfo.Quirks
----@return string
-function options.join(request, quirks)
+---@return string[] words the options, without the include folders
+---@return string[] folders
+function options.parse(request, quirks)
   local text = table.concat(request.words, " ")
+  local others, folders, unfinished = words.takeFolders(words.split(text))
   if text:find("\0", 1, true) then
     errors.raise "the build options have a NUL byte"
+  elseif unfinished then
+    errors.raise("the build option %s needs a value", unfinished)
   elseif quirks.crashesOnStrayOptions then
-    checkWords(text)
+    words.refuseStrays(others)
   end
-  return text
+  return others, folders
 end
 
 return options

@@ -1,18 +1,31 @@
 -- Programs: building them, and their logs, kernels and binaries.
+local binaries = require "clinfo.compute.build.binaries"
+local build = require "clinfo.compute.build"
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local kernel = require "clinfo.compute.kernel"
+local logs = require "clinfo.compute.build.logs"
 local options = require "clinfo.compute.options"
 local printable = require("clinfo.base.text").printable
 local resource = require "clinfo.compute.resource"
+local signatures = require "clinfo.compute.signatures"
+local sortedKeys = require "clinfo.base.sorted_keys"
 local types = require "clinfo.compute.types"
 
 ---The outcome of the last build is noted, since PoCL claims success for devices that it left out.
 ---@class clinfo.ProgramNotes
 ---@field context clinfo.Context
 ---@field devices clinfo.Device[]
+---@field create fun(): userdata makes it afresh in the driver
 ---@field source? string nil for a binary or SPIR-V
+---@field joined? clinfo.JoinedSource the source as the driver has it
+---@field isBinary? boolean
+---@field origin? clinfo.BinaryOrigin for a binary that `getBinaries` gave
+---@field needsCompiler? boolean it is not to come from the cache
+---@field recipe? clinfo.Recipe of the last build, if that succeeded
+---@field links table<string, string> the folders that the last build knew by another path
+---@field cachedLogs? table<clinfo.Device, string> only if the last build came from the cache
 ---@field builtFor clinfo.Device[] empty unless the last build succeeded
 ---@field statuses table<clinfo.Device, "BUILD_SUCCESS"|"BUILD_ERROR">
 ---@field facts clinfo.ProgramFacts
@@ -28,8 +41,8 @@ local types = require "clinfo.compute.types"
 ---@field context clinfo.Context
 local Program = {}
 
-local CL_PROGRAM_DEVICES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_KERNEL_NAMES = 0x1163, 0x1165, 0x1168
-local CL_INVALID_VALUE = -30
+local CL_PROGRAM_KERNEL_NAMES = 0x1168
+local CL_INVALID_KERNEL_NAME = -46
 
 ---@return clinfo.Context
 function Program:getContext()
@@ -78,46 +91,53 @@ end
 ---@param device? clinfo.Device
 ---@return string
 function Program:getBuildLog(device)
-  local devices, logs = device ~= nil and { device } or Program.getCLDevices(self), {}
+  local notes, texts = core.check(self, "program"), {}
+  local devices = device ~= nil and { device } or notes.devices
   for _, each in ipairs(devices) do
-    local log = statusOn(self, each) == "BUILD_NONE" and "" or core.buildLog(self, each)
-    log = log:match "^[^\0]*":match "^.*%S"
-    logs[#logs + 1] = log and (devices[2] and ("%s:\n"):format(each) or "") .. log
+    if statusOn(self, each) ~= "BUILD_NONE" then
+      local log = notes.cachedLogs and notes.cachedLogs[each] or core.buildLog(self, each)
+      log = logs.translate(log, notes.joined and notes.joined.pieces, notes.links):match "^.*[^ \t-\r]"
+      texts[#texts + 1] = log and (devices[2] and ("%s:\n"):format(each) or "") .. log
+    end
   end
-  return table.concat(logs, "\n")
+  return table.concat(texts, "\n")
 end
 
----@param context clinfo.Context
 ---@param devices clinfo.Device[]
----@param source string
-local function checkCompiles(context, devices, source)
+local function checkCompilers(devices)
   for _, device in ipairs(devices) do
     if device.compilerAvailable == false then
       errors.raise("%s has no compiler (CL_DEVICE_COMPILER_AVAILABLE): it runs only binaries", device)
     end
   end
-  for pattern, feature in pairs(core.check(context, "context").quirks.abortsOn or {}) do
-    if source:find(pattern) then
-      errors.raise("kernels with %s need another driver: %s aborts on them", feature, context:getPlatform().name)
-    end
-  end
 end
 
----Forgets the earlier build.
+---Forgets the earlier build, and makes the program afresh: drivers do not build one again while a command, or on
+---rusticl a finished one's event, refers to it.
 ---@param self clinfo.Program
 local function renew(self)
   local notes = core.notesOf(self)
-  if not notes.source then
-    -- PoCL aborts on it, and other options would change nothing.
-    errors.raise "a program from a binary or SPIR-V is built only once: create another"
-  elseif not core.renewProgram(self, notes.source) then
+  if not notes.source and core.notesOf(notes.context).quirks.buildsBinariesOnce then
+    errors.raise "on this driver a program from a binary or SPIR-V is built only once: create another"
+  end
+  local fresh <close> = notes.create() --[[@as clinfo.Program]]
+  if not core.swapPrograms(self, fresh) then
     -- Kernels that were dropped count until they are collected.
     collectgarbage()
-    if not core.renewProgram(self, notes.source) then
+    if not core.swapPrograms(self, fresh) then
       errors.raise "a program cannot be built again while it has kernels: release them first"
     end
   end
-  notes.builtFor, notes.statuses = {}, {}
+  build.forget(notes)
+end
+
+---@param self clinfo.Program
+---@param status integer
+---@param request clinfo.BuildRequest
+local function raiseLog(self, status, request)
+  local hasLog, log = pcall(Program.getBuildLog, self)
+  log = hasLog and log ~= "" and log or "the options were: " .. table.concat(request.words, " ")
+  errors.raise("clBuildProgram: %s\n%s", errors.status(status), (log:gsub("\r", ""):gsub("[^\n\t]+", printable)))
 end
 
 ---Compiles and links, or raises with the build log. A build replaces the one before, for all devices.
@@ -127,35 +147,17 @@ end
 function Program:build(...)
   local notes, request = core.check(self, "program"), options.read(...)
   local devices = request.devices[1] and check.among(notes.devices, request.devices) or notes.devices
-  local words = options.join(request, core.notesOf(notes.context).quirks)
+  local words, folders = options.parse(request, core.notesOf(notes.context).quirks)
   if notes.source then
-    checkCompiles(notes.context, devices, notes.source)
+    checkCompilers(devices)
   end
   if next(notes.statuses) then
     renew(self)
   end
-  local revealsTypes = notes.source and check.hasVersion(notes.context, "1.2")
-  local status = core.buildProgram(self, devices, (revealsTypes and "-cl-kernel-arg-info " or "") .. words)
-  notes.builtFor = status == 0 and devices or {}
-  notes.facts = { signatures = {}, types = {} }
-  notes.buildWith = notes.source and function(text)
-    local source = ("%s\n\n%s"):format(notes.source, text)
-    local variant = core.programFromSource(notes.context, source)
-    if core.buildProgram(variant --[[@as clinfo.Program]], { devices[1] }, words .. " -w") ~= 0 then
-      local failed <close> = variant --[[@as clinfo.Program]]
-      return nil, core.buildLog(failed, devices[1])
-    end
-    local facts = { signatures = {}, types = {} }
-    return core.note(variant,
-      { context = notes.context, devices = devices, builtFor = { devices[1] }, statuses = {}, facts = facts })
-  end
-  for _, device in ipairs(devices) do
-    notes.statuses[device] = status == 0 and "BUILD_SUCCESS" or "BUILD_ERROR"
-  end
+  local status = notes.source and build.fromSource(self, devices, words, folders)
+    or build.fromCode(self, devices, words)
   if status ~= 0 then
-    local hasLog, log = pcall(Program.getBuildLog, self)
-    log = hasLog and log ~= "" and log or "the options were: " .. words
-    errors.raise("clBuildProgram: %s\n%s", errors.status(status), (log:gsub("\r", ""):gsub("[^\n\t]+", printable)))
+    raiseLog(self, status, request)
   end
   if request.listener then
     request.listener(self)
@@ -171,12 +173,51 @@ local function checkBuilt(self)
   end
 end
 
+---@param self clinfo.Program
+---@return string[]? names nil before OpenCL 1.2
+local function listedNames(self)
+  checkBuilt(self)
+  local names, listed = {}, core.info(self, CL_PROGRAM_KERNEL_NAMES, "string")
+  for name in (listed or ""):gmatch "[^; \t-\r]+" do
+    names[#names + 1] = name
+  end
+  return listed and names
+end
+
+---@param self clinfo.Program
+---@param name string
+local function checkNameFits(self, name)
+  local longest = core.notesOf(self.context).quirks.longestKernelName
+  if longest and #name > longest then
+    errors.raise("kernel '%s...' needs a name of at most %d bytes: this driver aborts on a longer one",
+      printable(name:sub(1, 20)), longest)
+  end
+end
+
+---@param self clinfo.Program
+---@param name string one that the program has
+---@return clinfo.Kernel
+local function createKernel(self, name)
+  checkNameFits(self, name)
+  local isMade, made = pcall(core.createKernel, self, name)
+  if isMade then
+    return kernel.wrap(made, self, name)
+  elseif core.failedCall(made) == CL_INVALID_KERNEL_NAME then
+    errors.raise("%s\nkernel '%s' may call a function that is declared but not defined", errors.cause(made),
+      printable(name))
+  end
+  error(made, 0)
+end
+
 ---Every kernel, by name.
 ---@return table<string, clinfo.Kernel>
 function Program:createCLKernels()
-  checkBuilt(self)
-  local kernels = {}
-  for _, made in ipairs(core.createKernels(self)) do
+  local kernels, names = {}, listedNames(self)
+  -- One by one where the names are known, since Oclgrind's call for all of them gives NULL for one that it cannot make.
+  for _, name in ipairs(names or {}) do
+    kernels[name] = createKernel(self, name)
+  end
+  for _, made in ipairs(names and {} or core.createKernels(self)) do
     local each = kernel.wrap(made, self)
     kernels[each.name] = each
   end
@@ -186,19 +227,15 @@ end
 ---The kernels' names, in the driver's order where it tells one and else sorted.
 ---@return string[]
 function Program:getKernelNames()
-  checkBuilt(self)
-  local names, listed = {}, core.info(self, CL_PROGRAM_KERNEL_NAMES, "string")
-  for name in (listed or ""):gmatch "[^;%s]+" do
-    names[#names + 1] = name
+  local names = listedNames(self)
+  if names then
+    return names
   end
-  if not listed then
-    for name, each in pairs(self:createCLKernels()) do
-      names[#names + 1] = name
-      each:release()
-    end
-    table.sort(names)
+  local kernels = self:createCLKernels()
+  for _, each in pairs(kernels) do
+    each:release()
   end
-  return names
+  return sortedKeys(kernels)
 end
 
 ---@param name string
@@ -207,7 +244,7 @@ function Program:createCLKernel(name)
   local names = Program.getKernelNames(self)
   for _, known in ipairs(names) do
     if known == name then
-      return kernel.wrap(core.createKernel(self, name), self, name)
+      return createKernel(self, name)
     end
   end
   local nearest = errors.nearest(errors.checkType(name, "string", "the kernel's name"), names)
@@ -228,26 +265,30 @@ end
 ---The compiled program by device, which `context:createProgram` takes back.
 ---@return table<clinfo.Device, string>
 function Program:getBinaries()
-  checkBuilt(self)
-  local addresses = core.info(self, CL_PROGRAM_DEVICES, "pointer[]")
-  local sizes, code = core.info(self, CL_PROGRAM_BINARY_SIZES, "size[]")
-  if not (addresses and sizes) then
-    errors.raise("clGetProgramInfo: %s", errors.status(code or CL_INVALID_VALUE))
+  for _, name in ipairs(listedNames(self) or {}) do
+    checkNameFits(self, name)
   end
-  local byAddress, binaries = {}, {}
-  for position, binary in ipairs(core.programBinaries(self, sizes)) do
-    byAddress[addresses[position] or 0] = binary ~= "" and binary or nil
+  local notes, byDevice = core.notesOf(self), binaries.of(self)
+  -- A kernel that cannot be made has no signature, but the others are still of use in the binary.
+  pcall(signatures.ofProgram, self)
+  for _, binary in pairs(byDevice) do
+    binaries.remember(binary, { facts = notes.facts, recipe = notes.recipe })
   end
-  for _, device in ipairs(core.notesOf(self).builtFor) do
-    -- PoCL lists a sub-device as its parent.
-    binaries[device] = byAddress[device.ID] or device.parentDevice and byAddress[device.parentDevice.ID]
-  end
-  return binaries
+  return byDevice
+end
+
+---C code may keep the id that it is given before the first build, so that build must not put another in its place.
+---@param self clinfo.Program
+---@return integer
+local function address(self)
+  local notes = core.check(self, "program")
+  notes.needsCompiler = notes.needsCompiler or next(notes.statuses) == nil
+  return core.address(self)
 end
 
 resource.define("program", {
   methods = { Program },
-  fields = { ID = core.address, context = Program.getContext },
+  fields = { ID = address, context = Program.getContext },
   describe = function(self)
     return self:isExecutable() and ("program {%s}"):format(table.concat(self:getKernelNames(), ", "))
       or "program, not built"

@@ -21,7 +21,12 @@
 ---@field buildsBinariesOnce? boolean a second build of a program from a binary aborts
 ---@field isSingleThreaded? boolean its calls are not thread-safe, although its OpenCL version promises that
 ---@field cutsLongLoops? boolean a work-item's loops end, silently, after 65,535 rounds in all
----@field abortsOn? table<string, string> the patterns in a source on which the compiler aborts, and what they are
+---@field abortsOn? table<string, string> the features on which the compiler aborts, and the names that use each
+---@field trustsBinaries? "pocl"|"rusticl"|"clover" it crashes on one that lacks this layout
+---@field longestKernelName? integer it names a file after the kernel, and aborts if that fails
+---@field compilesForBinaries? boolean asking for a program's binaries compiles each of its kernels
+---@field missesChangedHeaders? boolean its own cache goes by the source and the options alone
+---@field needsSource? boolean its reports quote a kernel's line only if the program came from source
 
 ---@class clinfo.QuirkyDriver
 ---@field name string
@@ -40,32 +45,45 @@ local DRIVERS = {
 ---@class clinfo.Fault
 ---@field [1] clinfo.QuirkyDriver
 ---@field [2] string a field of clinfo.Quirks
----@field value? table the field's value, if that is not `true`
+---@field value? table|string|integer the field's value, if that is not `true`
 ---@field devices? string how their names start, if only some have the fault
 ---@field seen [string, string] the first and the last version in which it was seen
 ---@field mended? string the first version known to be without it
 ---@field refuses? boolean whether the module refuses calls because of it
 
-local IMAGES_AND_ATOMICS = { ["%f[%w]image%dd[%w_]*_t%f[%W]"] = "images", ["%f[%w]atomi?c?_%l+%s*%("] = "atomics" }
+local ATOMICS = "add sub xchg inc dec cmpxchg min max and or xor"
+local IMAGES_AND_ATOMICS = {
+  images = "image1d_t image1d_array_t image1d_buffer_t image2d_t image2d_array_t image3d_t",
+  atomics = ATOMICS:gsub("[a-z]+", "atomic_%0 atom_%0"),
+}
 
 ---@type clinfo.Fault[]
 local FAULTS = {
   { DRIVERS.pocl, "buildsBinariesOnce", seen = { "3.1", "3.1" }, mended = "5.0", refuses = true },
   { DRIVERS.pocl, "cannotDefer", devices = "basic-", seen = { "3.1", "3.1" }, mended = "5.0", refuses = true },
+  { DRIVERS.pocl, "compilesForBinaries", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "copiesNoSubBuffers", seen = { "3.1", "6.0" }, mended = "7.1" },
   { DRIVERS.pocl, "failsOnManyGroups", seen = { "3.1", "7.1" }, refuses = true },
+  { DRIVERS.pocl, "longestKernelName", value = 252, seen = { "3.1", "3.1" }, mended = "7.1", refuses = true },
   { DRIVERS.pocl, "missesImagesBehindTypedefs", seen = { "3.1", "7.1" } },
+  { DRIVERS.pocl, "trustsBinaries", value = "pocl", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
 
+  { DRIVERS.rusticl, "trustsBinaries", value = "rusticl", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "crashesOnStrayOptions", seen = { "22.3", "26.1" }, refuses = true },
   { DRIVERS.rusticl, "cutsLongLoops", devices = "llvmpipe", seen = { "22.3", "22.3" } },
   { DRIVERS.rusticl, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "finishSkipsFlushed", seen = { "22.3", "22.3" }, mended = "25.0" },
   { DRIVERS.rusticl, "has32BitSizes", seen = { "22.3", "22.3" }, mended = "25.0", refuses = true },
   { DRIVERS.rusticl, "misplacesSubBuffersInImageCopies", seen = { "22.3", "26.1" } },
+  { DRIVERS.rusticl, "missesChangedHeaders", seen = { "22.3", "22.3" } },
 
   {
     DRIVERS.clover, "abortsOn", value = IMAGES_AND_ATOMICS, devices = "llvmpipe",
+    seen = { "22.3", "22.3" }, refuses = true,
+  },
+  {
+    DRIVERS.clover, "trustsBinaries", value = "clover", devices = "llvmpipe",
     seen = { "22.3", "22.3" }, refuses = true,
   },
   { DRIVERS.clover, "commandsRetainNothing", seen = { "22.3", "22.3" } },
@@ -77,6 +95,7 @@ local FAULTS = {
   { DRIVERS.oclgrind, "flushRunsCommands", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "isSingleThreaded", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "missesSamplersBehindTypedefs", seen = { "21.10", "21.10" } },
+  { DRIVERS.oclgrind, "needsSource", seen = { "21.10", "21.10" } },
 
   { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },
 }

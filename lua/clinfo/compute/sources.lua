@@ -1,7 +1,10 @@
 -- Making programs: from source, files, binaries or SPIR-V.
+local binaries = require "clinfo.compute.build.binaries"
+local build = require "clinfo.compute.build"
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local joinSources = require("clinfo.compute.build.text").join
 local lineage = require "clinfo.compute.lineage"
 local sourceText = require "clinfo.base.source"
 
@@ -11,22 +14,17 @@ local sources = {}
 
 local SPIRV_MAGIC, SPIRV_HEADER_BYTES = 0x07230203, 20
 
----@param made userdata
----@param context clinfo.Context
----@param devices clinfo.Device[]
----@param source? string
+---@param notes clinfo.ProgramNotes
 ---@return clinfo.Program
-local function wrap(made, context, devices, source)
-  ---@type clinfo.ProgramNotes
-  local notes = { context = context, devices = devices, source = source, builtFor = {}, statuses = {},
-    facts = { signatures = {}, types = {} } }
-  return lineage.adopt(context, core.note(made, notes))
+local function make(notes)
+  return lineage.adopt(notes.context, core.note(notes.create(), notes))
 end
 
 ---@param context clinfo.Context
 ---@param list any[] strings or open files
+---@param paths? string[] where each was read from
 ---@return clinfo.Program
-local function fromSources(context, list)
+local function fromSources(context, list, paths)
   local texts = {}
   for position, source in ipairs(list) do
     local text = io.type(source) == "file" and source:read "a" or source
@@ -36,29 +34,35 @@ local function fromSources(context, list)
     -- A compiler skips a byte order mark only at the very start.
     texts[position] = text:gsub("^\u{FEFF}", "")
   end
-  local joined = table.concat(texts, "\n")
-  if joined == "" then
+  local source, joined = table.concat(texts, "\n"), joinSources(context, texts, paths)
+  if source == "" then
     errors.raise "the source is empty"
   end
-  return wrap(core.programFromSource(context, joined), context, context:getDevices(), joined)
+  local notes = build.notes(context, context:getDevices(), function()
+    return core.programFromSource(context, joined.text)
+  end)
+  notes.source, notes.joined = source, joined
+  return make(notes)
 end
 
 ---@param context clinfo.Context
----@param binaries table<clinfo.Device, string>
+---@param byDevice table<clinfo.Device, string>
 ---@return clinfo.Program
-local function fromBinaries(context, binaries)
+local function fromBinaries(context, byDevice)
   local wanted, list = {}, {}
-  for device in pairs(binaries) do
+  for device in pairs(byDevice) do
     wanted[#wanted + 1] = device
   end
   local devices = check.among(context:getDevices(), wanted)
   for position, device in ipairs(devices) do
-    list[position] = errors.checkType(binaries[device], "string", "a binary")
-    if list[position] == "" then
-      errors.raise("the binary for %s is empty", device)
-    end
+    list[position] = errors.checkType(byDevice[device], "string", "a binary")
+    binaries.check(context, device, list[position])
   end
-  return wrap(core.programFromBinaries(context, devices, list), context, devices)
+  local notes = build.notes(context, devices, function()
+    return core.programFromBinaries(context, devices, list)
+  end)
+  notes.isBinary, notes.origin = true, binaries.originOf(list[1])
+  return make(notes)
 end
 
 ---@param context clinfo.Context
@@ -81,11 +85,22 @@ end
 ---@return string? reason
 function sources.fromFiles(context, ...)
   core.check(context, "context")
-  local texts, reason = sourceText.readSource(type((...)) == "table" and ... or { ... })
+  local paths = type((...)) == "table" and ... or { ... }
+  local texts, reason = sourceText.readSource(paths)
   if not texts then
     return nil, reason
   end
-  return fromSources(context, texts)
+  return fromSources(context, texts, paths --[=[@as string[]]=])
+end
+
+---A program that never comes from the cache, for a test of the driver's compiler.
+---@param context clinfo.Context
+---@param source string|string[]
+---@return clinfo.Program
+function sources.uncached(context, source)
+  local program = sources.create(context, source)
+  core.notesOf(program).needsCompiler = true
+  return program
 end
 
 ---@param context clinfo.Context
@@ -103,7 +118,9 @@ function sources.fromIL(context, module)
     errors.raise "this is no SPIR-V module: it must be whole 32-bit words that start with 0x07230203"
   end
   local extensionOf = not check.hasVersion(context, "2.1") and context:getPlatform() or nil
-  return wrap(core.programFromIL(context, module, extensionOf), context, context:getDevices())
+  return make(build.notes(context, context:getDevices(), function()
+    return core.programFromIL(context, module, extensionOf)
+  end))
 end
 
 return sources

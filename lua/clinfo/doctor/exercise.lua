@@ -3,6 +3,7 @@ local buildLog = require "clinfo.doctor.build_log"
 local contexts = require "clinfo.compute.context"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local sources = require "clinfo.compute.sources"
 
 -- Integers and floats both, with results that are exact on any device.
 local SOURCE = [[
@@ -20,7 +21,7 @@ local function run(device, begin)
   begin("cannot-run", "making a context")
   local context <close> = contexts.onDevices { device }
   begin("cannot-build", "building a kernel")
-  local kernel = context:createProgram(SOURCE):build():createCLKernel "doctor"
+  local kernel = sources.uncached(context, SOURCE):build():createCLKernel "doctor"
   begin("cannot-run", "running a kernel")
   local input = {}
   for position = 1, COUNT do

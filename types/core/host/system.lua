@@ -9,6 +9,8 @@ local core = {}
 ---@field isRegular boolean
 ---@field isReadable boolean
 ---@field isWritable boolean
+---@field size integer
+---@field modified integer in seconds
 ---@field group? string the group that may read and write it
 ---@field realPath string
 
@@ -26,6 +28,9 @@ function core.isLoaded() end
 ---@param name string
 ---@param value? string nil unsets the variable
 function core.setVariable(name, value) end
+
+---@return table<string, string> environment by name
+function core.variables() end
 
 ---@param path string
 ---@return clinfo.FileFacts?
@@ -54,6 +59,33 @@ function core.removeFolder(path) end
 ---@return true?
 ---@return string? message
 function core.replaceFile(path, text) end
+
+---@param path string
+---@param target string
+---@return true?
+---@return string? message
+function core.makeLink(path, target) end
+
+---Makes a folder, and those above it that are missing, for this user alone.
+---@param path string
+---@return true?
+---@return string? message
+function core.makePrivateFolders(path) end
+
+---Replaces a file, in one step, with one for this user alone. After a power cut it may be damaged.
+---@param path string
+---@param text string
+---@return true?
+---@return string? message
+function core.replacePrivateFile(path, text) end
+
+---Whether it belongs to this user, and no other may write it.
+---@param file file*
+---@return boolean
+function core.isOwnFile(file) end
+
+---@param path string
+function core.touchFile(path) end
 
 ---@param name string
 ---@return boolean

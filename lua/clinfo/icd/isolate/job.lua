@@ -1,6 +1,7 @@
 -- The work of a child process: a function's name and plain data, sent as Lua source and answered as Lua source.
 -- A child needs nothing else of its parent but the environment, so it may be forked or spawned.
 local core = require "clinfo.core"
+local serialize = require("clinfo.base.plain").serialize
 
 local job = {}
 
@@ -8,20 +9,6 @@ local job = {}
 ---@field module string as `require` takes it
 ---@field name string a function of that module; it returns, or raises, plain data
 ---@field arguments? any[] plain data: strings, numbers, booleans and tables of those
-
----Plain data as a Lua expression.
----@param value any
----@return string
-local function serialize(value)
-  if type(value) ~= "table" then
-    return ("%q"):format(value)
-  end
-  local fields = {}
-  for key, item in pairs(value) do
-    fields[#fields + 1] = ("[%s]=%s"):format(serialize(key), serialize(item))
-  end
-  return "{" .. table.concat(fields, ",") .. "}"
-end
 
 ---Does the job in this process.
 ---@param work clinfo.Job

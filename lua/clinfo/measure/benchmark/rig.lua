@@ -1,6 +1,7 @@
 -- What the measurements share: one queue, one program, and the check of a kernel's results.
 local errors = require "clinfo.errors"
 local timing = require "clinfo.measure.benchmark.timing"
+local uncachedProgram = require("clinfo.compute.sources").uncached
 
 ---@class clinfo.BenchmarkRig
 ---@field device clinfo.Device
@@ -26,7 +27,7 @@ function rig.new(context, sources)
     device = context.device,
     context = context,
     queue = context:createCommandQueue { profiling = false },
-    program = context:createProgram(sources):build(),
+    program = uncachedProgram(context, sources):build(),
   }, Rig)
 end
 

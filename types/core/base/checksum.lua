@@ -1,0 +1,4 @@
+---@meta _
+
+---@class clinfo.core
+---@field checksum fun(bytes: string): string 16 hexadecimal digits
