@@ -50,6 +50,7 @@ return {
       ["Algorithms.sort"] = "clinfo.algorithms.sort",
       ["Algorithms.histogram"] = "clinfo.algorithms.histogram",
       ["Algorithms.random"] = "clinfo.algorithms.random",
+      ["Algorithms.matmul"] = "clinfo.algorithms.matmul",
     },
     ["compute/array.lua"] = { ["Array:save"] = "clinfo.npy.save" },
     ["compute/queue.lua"] = {

@@ -1,12 +1,30 @@
 /* Draining the drivers before the process ends. */
 #include "base/exit.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "os/thread.h"
 
 static exit_watch *watches;
 static _Thread_local bool thread_is_watched;
+static int (*_Atomic clear_cache)(void);
+
+void library_cache_clear(void) {
+    int (*clear)(void) = clear_cache;
+    if (clear != NULL && !loader_forked)
+        clear();
+}
+
+static void close_cache(void) {
+    library_cache_clear();
+    clear_cache = NULL;
+}
+
+void library_cache_watch(int (*clear)(void)) {
+    if (atomic_exchange(&clear_cache, clear) == NULL)
+        atexit(close_cache);
+}
 
 static void drain_process(void) {
     if (loader_forked)
@@ -48,6 +66,7 @@ static void drain_thread(void *unused) {
     (void)unused;
     if (os_is_main_thread()) {
         drain_process();
+        close_cache();
         return;
     }
     for (exit_watch taken; !loader_forked && take_own_queue(&taken);) {

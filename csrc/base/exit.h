@@ -17,4 +17,9 @@ typedef struct exit_watch {
 void exit_watch_add(exit_watch *watch);
 void exit_watch_remove(exit_watch *watch);
 
+/* CLBlast caches its programs, and so their contexts, until its own exit handler, by when a driver may have
+ * torn itself down. Once watched, the cache is cleared before that; clearing does nothing afterwards. */
+void library_cache_watch(int (*clear)(void));
+void library_cache_clear(void);
+
 #endif

@@ -17,6 +17,8 @@ static void context_close(handle *base) {
 
 static void context_destroy(handle *base) {
     pool_empty(&((context *)base)->pool);
+    if (((context *)base)->is_in_library_cache)
+        library_cache_clear();
     opencl.clReleaseContext(base->id);
 }
 

@@ -23,6 +23,7 @@ typedef struct context {
     pool pool;
     bool has_listeners;
     bool commands_retain_nothing, has_32_bit_sizes; /* see quirks.lua */
+    bool is_in_library_cache;                       /* see exit.h */
 } context;
 
 extern const handle_type context_type;

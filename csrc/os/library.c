@@ -24,8 +24,8 @@
 #define NVML_NAME "libnvidia-ml.so.1"
 #endif
 
-void *os_open_loader(char *reason, size_t size) {
-    void *library = dlopen(LOADER_NAME, RTLD_LAZY | RTLD_LOCAL);
+void *os_open_library(const char *name, char *reason, size_t size) {
+    void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
     if (library == NULL)
         snprintf(reason, size, "%s", dlerror());
     return library;

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Opens the OpenCL ICD loader for good, or returns NULL and writes the linker's reason. */
-void *os_open_loader(char *reason, size_t size);
+/* Opens a library for good, or returns NULL and writes the linker's reason. */
+void *os_open_library(const char *name, char *reason, size_t size);
 /* Opens NVIDIA's management library for good, or returns NULL. */
 void *os_open_nvml(void);
 void *os_symbol(void *library, const char *name);

@@ -125,4 +125,16 @@ function Algorithms.random(self, typeName, count, options)
   return require "clinfo.algorithms.random"(self, typeName, count, options)
 end
 
+---The m × n product of row-major m × k and k × n matrices, by CLBlast.
+---@param self clinfo.Queue
+---@param a clinfo.Buffer
+---@param b clinfo.Buffer
+---@param m integer
+---@param n integer
+---@param k integer
+---@return clinfo.Buffer
+function Algorithms.matmul(self, a, b, m, n, k)
+  return require "clinfo.algorithms.matmul"(self, a, b, m, n, k)
+end
+
 return Algorithms
