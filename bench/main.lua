@@ -6,7 +6,7 @@ local results = require "bench.results"
 
 local ROWS = {
   "launch", "binding", "million", "field", "convert", "transfer", "require", "build", "first", "command", "scale",
-  "peak",
+  "peak", "algorithms", "small", "linear", "script", "lines",
 }
 
 local known = {}

@@ -1,7 +1,7 @@
 """PyOpenCL's and NumPy's side of the benchmarks.
 
 `launches` and `numpy` read "task count" lines, and answer with seconds / count. `first` prints one result.
-`installed` succeeds if there is a PyOpenCL.
+`installed` succeeds if there is a package of that name.
 """
 import sys
 import time
@@ -34,10 +34,10 @@ def print_first_result(address, size, source):
     print(result[0], flush=True)
 
 
-def exit_with_presence():
+def exit_with_presence(package):
     import importlib.util
 
-    sys.exit(importlib.util.find_spec("pyopencl") is None)
+    sys.exit(importlib.util.find_spec(package) is None)
 
 
 def launch_tasks(address, size, source):
@@ -86,7 +86,7 @@ def serve(make_tasks, arguments):
 
 def main(job, *arguments):
     if job == "installed":
-        exit_with_presence()
+        exit_with_presence(*arguments)
     elif job == "first":
         print_first_result(*arguments)
     else:

@@ -25,6 +25,33 @@ function process.resident(kind)
   return status:read("a"):match(kind .. ":%s*(%d+)") * 1024
 end
 
+---Has "VmHWM" start again from what is resident now.
+---@return integer bytes
+function process.forgetPeak()
+  local control <close> = assert(io.open("/proc/self/clear_refs", "w"))
+  assert(control:write "5":flush())
+  return process.resident "VmRSS"
+end
+
+---A new folder for files, which goes when the value is closed.
+---@return { path: string }
+function process.scratchFolder()
+  local core = require "clinfo.core"
+  local path = assert(core.makeFolder((os.getenv "TMPDIR" or "/tmp") .. "/clinfo-bench-"))
+  return setmetatable({ path = path }, {
+    __close = function()
+      core.removeFolder(path)
+    end,
+  })
+end
+
+---Whether CUDA's programs would run on this device: they take the first of NVIDIA's.
+---@param device clinfo.Device
+---@return boolean
+function process.hasCuda(device)
+  return device.platform.name == "NVIDIA CUDA" and device.index == 0
+end
+
 ---@return number bytes in Lua's heap, garbage included
 function process.heap()
   return collectgarbage "count" * 1024

@@ -8,7 +8,7 @@ local LINE = "%-42s %12s  %-25s %9s %-19s %-9s %s"
 ---@field ours number[] a sample for each round
 ---@field theirs? number[] from the same rounds; nil when the peer is absent
 ---@field peer? string
----@field judge? "ratio"|"excess"|"none" ours / theirs (the default), ours - theirs, or only the two side by side
+---@field judge? "ratio"|"speed"|"excess"|"none" ours / theirs (the default), theirs / ours, ours - theirs, or none
 ---@field atMost? number
 ---@field atLeast? number
 
@@ -46,7 +46,8 @@ local function figuresOf(result)
   local figures = {}
   for round, ours in ipairs(result.ours) do
     local theirs = result.theirs[round]
-    figures[round] = result.judge == "excess" and ours - theirs or ours / theirs
+    local byJudge = { ratio = ours / theirs, speed = theirs / ours, excess = ours - theirs }
+    figures[round] = byJudge[result.judge or "ratio"]
   end
   return figures, result.judge == "excess" and result.unit or nil
 end

@@ -3,7 +3,15 @@ local side = {}
 
 ---The commands of the sides that are not Lua. Each takes its arguments after this.
 side.PLAIN = '"${CLINFO_BUILD:-build}/bench/plain"'
-side.PYTHON = '"${BENCH_PYTHON:-/usr/bin/python3}" bench/peers.py'
+side.CUB = '"${CLINFO_BUILD:-build}/bench/cub"'
+side.PYTHON_ITSELF = '"${BENCH_PYTHON:-/usr/bin/python3}"'
+side.PYTHON = side.PYTHON_ITSELF .. " bench/peers.py"
+
+---@param package string
+---@return boolean
+function side.pythonHas(package)
+  return os.execute(("%s installed %s"):format(side.PYTHON, package)) == true
+end
 
 ---@param checkout string
 ---@return string
@@ -25,15 +33,20 @@ side.BASELINE_LUA = baseline and luaWith(baseline)
 local Side = {}
 Side.__index = Side
 
+---@return boolean isReady false if it ended instead
+function Side:waitUntilReady()
+  if self.isReady == nil then
+    self.isReady = self.answers:read "l" == "ready"
+  end
+  return self.isReady
+end
+
 ---Waits until the side has started.
 ---@param task string
 ---@param count integer
 ---@return (fun(): number)? contender which gives the seconds for each of `count`; nil if the side did not start
 function Side:contender(task, count)
-  if self.isReady == nil then
-    self.isReady = self.answers:read "l" == "ready"
-  end
-  return self.isReady and function()
+  return self:waitUntilReady() and function()
     self.requests:write(task, " ", count, "\n"):flush()
     return assert(tonumber(self.answers:read "l"), "a side gave no answer")
   end or nil

@@ -27,7 +27,7 @@ local samples = rounds.interleave(21, {
   ours = untilResult("lua5.4" .. script),
   baseline = side.BASELINE_LUA and untilResult(side.BASELINE_LUA .. script),
   plain = untilResult(side.PLAIN .. arguments),
-  python = os.execute(side.PYTHON .. " installed") and untilResult(side.PYTHON .. arguments) or nil,
+  python = side.pythonHas "pyopencl" and untilResult(side.PYTHON .. arguments) or nil,
 })
 
 local TITLE = "process start to first result"

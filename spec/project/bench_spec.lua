@@ -22,6 +22,11 @@ describe("a benchmark's row", function()
     assert.equal("row 2 ms 2 ms <= 1 ms MISSED ", line [[{ unit = "s", ours = { 2e-3 }, atMost = 1e-3 }]])
   end)
 
+  it("can be a speed, which is their time over ours", function()
+    assert.equal("row 4 ms 3 ms P 0.75x >= 0.80x MISSED ",
+      line [[{ unit = "s", ours = { 4e-3 }, peer = "P", theirs = { 3e-3 }, judge = "speed", atLeast = 0.8 }]])
+  end)
+
   it("gives no verdict beside a peer that is absent", function()
     assert.equal("row 3 GB/s P is absent ", line [[{ unit = "B/s", ours = { 3e9 }, peer = "P", atLeast = 1 }]])
   end)

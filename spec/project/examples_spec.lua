@@ -1,18 +1,26 @@
 local examples = require "spec.support.examples"
+local jobs = require "bench.jobs.list"
 local run = require "spec.support.run"
 
 examples.describeEach(run.root)
 
-describe("the five short tasks of the manual", function()
-  it("have the line counts that its table gives, none above PyOpenCL's", function()
-    local page, tasks = run.read(run.root .. "/docs/examples.md"), 0
-    for title, code in page:gmatch "### ([^\n]+)\n+```lua\n(.-)```" do
-      local _, lines = code:gsub("%[%[.-%]%]", ""):gsub("[^\n]+", "")
-      local ours, pyopencl = page:match("| " .. title:gsub("%p", "%%%0") .. " | (%d+) | (%d+) |")
-      assert.equal(tonumber(ours), lines, title)
-      assert.is_true(lines <= tonumber(pyopencl), title)
-      tasks = tasks + 1
+describe("the manual's table of whole jobs", function()
+  local page = run.read(run.root .. "/docs/examples.md")
+
+  it("has the count of every program's lines", function()
+    local rows = {}
+    for _, job in ipairs(jobs.ALL) do
+      local ours = job.file and "../" .. job.file or "#" .. job.title:lower():gsub(" ", "-")
+      local cells = { job.title, ("[%d](%s)"):format(jobs.lines(job), ours), "", "", "" }
+      for column, peer in ipairs(job.peers) do
+        cells[2 + column] = ("[%d](../%s)"):format(jobs.lines(job, peer), jobs.programOf(job, peer))
+      end
+      rows[#rows + 1] = ("| %s |\n"):format(table.concat(cells, " | ")):gsub("  ", " ")
     end
-    assert.equal(5, tasks)
+    assert.equal(table.concat(rows), page:match "| Lines for .-\n.-\n(.-\n)\n")
+  end)
+
+  it("has the analysis in 12 lines or fewer", function()
+    assert.is_true(select(2, run.read(run.root .. "/examples/analysis.lua"):gsub("\n", "")) <= 12)
   end)
 end)

@@ -4,6 +4,7 @@ local busted = require "busted"
 local drivers = require "spec.support.drivers"
 local filesIn = require("spec.support.broken").filesIn
 local json = require "dkjson"
+local numpy = require "spec.support.numpy"
 local run = require "spec.support.run"
 
 local examples = {}
@@ -79,7 +80,35 @@ function specs.overlap(example)
   end)
 end
 
--- Returns the output of an example, which has checked its own result, and the folder that it ran in.
+function specs.analysis(example)
+  it("finds what NumPy finds, with an odd and an even count above the mean", function()
+    for _, count in ipairs { 10001, 10002 } do
+      local folder = run.tempdir()
+      numpy.run(folder, ([[
+random = np.random.default_rng(13)
+np.save("x", random.permutation(np.r_[random.random(%d) + 9, random.random(9000)]).astype("f4"))]]):format(count))
+      run.write(folder .. "/printed", (example("current", folder .. "/x.npy", folder .. "/sums.npy")))
+      numpy.run(folder, [[
+x, printed = np.load("x.npy"), np.loadtxt("printed")
+large, exact = np.sort(x[x > 5]).astype("f8"), x.astype("f8")
+np.testing.assert_allclose(printed[:5], [exact.mean(), exact.var(), x.min(), x.max(), np.median(large)], 2e-6)
+counts = np.histogram(x, 256, (x.min(), x.max()))[0]
+assert printed[5:].sum() == len(x) and abs(printed[5:] - counts).max() <= 1
+np.testing.assert_allclose(np.load("sums.npy"), large.cumsum(), 1e-4)]])
+    end
+  end)
+
+  it("makes numbers of its own without a file", function()
+    local output, folder = example "current"
+    assert.same({ "sums.npy" }, filesIn(folder))
+    local mean, variance, _, _, median = output:match(("(%S+)\t"):rep(5))
+    assert.near(1 / 2, tonumber(mean), 1e-3)
+    assert.near(1 / 12, tonumber(variance), 1e-3)
+    assert.near(3 / 4, tonumber(median), 1e-3)
+  end)
+end
+
+-- Returns the output of an example and the folder that it ran in. All but the analysis check their own result.
 local function runExample(root, name, driver, ...)
   local argv, folder = { "lua5.4", ("%s/examples/%s.lua"):format(root, name), ... }, run.tempdir()
   if name == "matmul" then
@@ -87,7 +116,9 @@ local function runExample(root, name, driver, ...)
   end
   local result = run.command(argv, { cwd = folder, env = drivers.env(driver) })
   assert.equal(0, result.status, result.stderr)
-  assert.matches(name .. ": [^\n]* right\n", result.stdout)
+  if name ~= "analysis" then
+    assert.matches(name .. ": [^\n]* right\n", result.stdout)
+  end
   return result.stdout, folder
 end
 
