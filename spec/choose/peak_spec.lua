@@ -7,7 +7,7 @@ end
 
 describe("getPeakFlops", function()
   describe("is within 10% of the published figure for", function()
-    for _, row in ipairs(require "spec.support.vendor_figures") do
+    for _, row in ipairs(require("spec.support.vendor_figures").reported) do
       it(("%s under %s"):format(row[2], row[1]), function()
         local platform = cards[row[1]](cards.device {
           name = row[2],
@@ -43,25 +43,6 @@ describe("getPeakFlops", function()
     assert.near(311, gigaflops(cards.cuda(fermi)), 1)
   end)
 
-  it("knows a chip by the code that its driver gives for it", function()
-    local intel = "Intel(R) Graphics"
-    for lanes, fields in pairs {
-      [192] = { name = "NVE7", vendor = "nouveau" },
-      [64] = { name = "NV168", vendor = "NVIDIA" },
-      [40] = { name = "Loveland", vendor = "AMD" },
-      [128] = { name = "Radeon", vendor = "AMD", CL_DEVICE_GFXIP_MAJOR_AMD = 11, CL_DEVICE_GFXIP_MINOR_AMD = 0 },
-      [16] = { name = intel, vendor = "Intel", CL_DEVICE_IP_VERSION_INTEL = 20 << 22 | 4 << 14 },
-      [8] = { name = intel .. " [0x56a0]", vendor = "Intel" },
-      [256] = { name = "QUALCOMM Adreno(TM)", vendor = "QUALCOMM", version = "OpenCL 2.0 Adreno(TM) 650" },
-      [32] = { name = "PowerVR Rogue GX6250", vendor = "Imagination Technologies" },
-      [48] = { name = "V3D 7.1.7", vendor = "Broadcom" },
-    } do
-      local flops, how = gigaflops(cards.other(cards.device(fields, { units = 1, clock = 500 })))
-      assert.equal(lanes, flops, how)
-      assert.not_matches("unknown", how)
-    end
-  end)
-
   it("gives one Intel GPU nearly the same figure under Intel's driver and under Mesa's", function()
     local native = gigaflops(cards.intel(cards.uhd { name = "Intel(R) Iris(R) Xe Graphics", units = 96, clock = 1300 }))
     local mesa = cards.uhd { name = "Mesa Intel(R) Xe Graphics (TGL GT2)", units = 6, clock = 400 }
@@ -86,24 +67,6 @@ describe("getPeakFlops", function()
       assert.is_true(flops > 0 and flops <= 10 * 64 * 2, vendor)
       assert.matches("unknown .*cautious default", how)
     end
-  end)
-
-  it("replaces a missing or absurd figure, and says so", function()
-    local real = gigaflops(cards.cuda(cards.geforce()))
-    for key, what in pairs { clock = "clock", units = "unit count" } do
-      for _, absurd in ipairs { 0, 9999, 0xFFFFFFFF, { error = -30 }, key == "clock" and 1 or nil } do
-        local flops, how = gigaflops(cards.cuda(cards.geforce { [key] = absurd }))
-        assert.is_true(flops > real / 2 and flops < real, how)
-        assert.matches("the driver's " .. what .. " is .* typical", how)
-      end
-    end
-  end)
-
-  it("does not believe a translation layer's one unit, but does a driver's", function()
-    local name = "zink Vulkan 1.3(NVIDIA GeForce RTX 3060 (NVIDIA_PROPRIETARY))"
-    local zink = cards.device { name = name, vendor = "Collabora Ltd", units = 1, clock = 1 }
-    assert.matches("^16 units x 128 lanes", (select(2, gigaflops(cards.rusticl(zink)))))
-    assert.matches("^1 unit x", (select(2, gigaflops(cards.cuda(cards.geforce { units = 1 })))))
   end)
 
   it("works for a device that answers nothing", function()

@@ -131,12 +131,12 @@ describe("lua-clinfo", function()
     assert.equal("2:0\tNVIDIA GeForce RTX 3060\n", piped.stdout)
   end)
 
-  it("makes no choice from a list of names, and says what to ask for", function()
+  it("marks a choice from a list of names as a guess, and says what to ask for", function()
     for _, form in ipairs { "-l", "-l --json" } do
       local list = { stdin = onLaptop(form).stdout }
-      local result = command.run({ "--from", "-", "--select", "" }, list)
-      assert.same({ 1, "" }, { result.status, result.stdout })
-      assert.matches("RTX 3060 .* cannot be ranked: .*whole output", result.stderr)
+      local result = command.run({ "--from", "-", "--select", "", "--json" }, list)
+      assert.equal(0, result.status)
+      assert.matches("RTX 3060.*a guess from names: .*whole output", result.stdout)
       assert.matches("note: device 0:0 .* cannot be examined", command.run("--from - --doctor", list).stdout)
     end
   end)

@@ -1,8 +1,10 @@
--- Published peak figures of named devices, with the answers that their drivers give.
---
+-- Published peak figures of named devices.
+local figures = {}
+
+-- With the answers that their drivers give.
 -- A row is: the platform, the device's name and vendor, the units that this driver counts, MHz, and the published
 -- single-precision GFLOP/s at that clock; `double` is the published double-precision figure.
-return {
+figures.reported = {
   -- Wikipedia's lists of NVIDIA, AMD and Intel GPUs, which repeat the vendors' specifications, as collected in
   -- github.com/voidful/gpu-info-api (gpu.json, commit 03a6b34). AMD's own driver counts half of an RDNA chip's units.
   { "cuda", "GeForce GTX 280", "NVIDIA", 30, 1296, 622, capability = { 1, 3 } },
@@ -73,3 +75,71 @@ return {
   -- The README of github.com/hermanhermitage/videocoreiv-qpu.
   { "other", "VideoCore IV GPU", "Broadcom", 1, 250, 24 },
 }
+
+-- By vendor, a name for each row of the table of products, with the published single-precision GFLOP/s. They are from
+-- gpu-info-api and FluidX3D as above, but for the Macs' Radeons (macgadget.de, fpsbench.com), Apple's M1 and M2
+-- (metal-benchmarks) and its M3 and M4 (hmc-tech.com, scaled to the version with the most cores).
+figures.named = {
+  NVIDIA = [[
+    GeForce GTX 750 = 1045; GeForce GTX 750 Ti = 1306; GeForce GTX 950 = 1825; GeForce GTX 960 = 2413
+    GeForce GTX 970 = 3920; GeForce GTX 980 = 4981; GeForce GTX 980 Ti = 6054; GeForce GTX TITAN X = 6605
+    GeForce GT 1030 = 1127; GeForce GTX 1050 = 1862; GeForce GTX 1050 Ti = 2138; GeForce GTX 1060 6GB = 4375
+    GeForce GTX 1070 = 6463; GeForce GTX 1070 Ti = 8186; GeForce GTX 1080 = 8873; GeForce GTX 1080 Ti = 11340
+    TITAN Xp = 12150; TITAN V = 14899; GeForce GTX 1650 = 2984; GeForce GTX 1650 SUPER = 4416
+    GeForce GTX 1660 = 5027; GeForce GTX 1660 SUPER = 5027; GeForce GTX 1660 Ti = 5437; GeForce RTX 2060 = 6451
+    GeForce RTX 2060 SUPER = 7180; GeForce RTX 2070 = 7465; GeForce RTX 2070 SUPER = 9060; GeForce RTX 2080 = 10070
+    GeForce RTX 2080 SUPER = 11150; GeForce RTX 2080 Ti = 13450; TITAN RTX = 16310; GeForce RTX 3050 = 9010
+    GeForce RTX 3060 = 12740; GeForce RTX 3060 Ti = 16200; GeForce RTX 3070 = 20310; GeForce RTX 3070 Ti = 21750
+    GeForce RTX 3080 = 29770; GeForce RTX 3080 Ti = 34100; GeForce RTX 3090 = 35580; GeForce RTX 3090 Ti = 40000
+    GeForce RTX 4060 = 15100; GeForce RTX 4060 Ti = 22100; GeForce RTX 4070 = 29100; GeForce RTX 4070 SUPER = 35480
+    GeForce RTX 4070 Ti = 40100; GeForce RTX 4070 Ti SUPER = 44100; GeForce RTX 4080 = 48700
+    GeForce RTX 4080 SUPER = 52220; GeForce RTX 4090 = 82600; GeForce RTX 5050 = 12900; GeForce RTX 5060 = 19180
+    GeForce RTX 5060 Ti = 23700; GeForce RTX 5070 = 30970; GeForce RTX 5070 Ti = 44350; GeForce RTX 5080 = 56280
+    GeForce RTX 5090 = 104800; GeForce RTX 3050 Laptop GPU = 7130; GeForce RTX 3050 Ti Laptop GPU = 8680
+    GeForce RTX 3060 Laptop GPU = 13070; GeForce RTX 3070 Laptop GPU = 16590; GeForce RTX 3070 Ti Laptop GPU = 17490
+    GeForce RTX 3080 Laptop GPU = 22200; GeForce RTX 4050 Laptop GPU = 12100; GeForce RTX 4060 Laptop GPU = 14500
+    GeForce RTX 4070 Laptop GPU = 20000; GeForce RTX 4080 Laptop GPU = 33800
+    RTX A2000 12GB = 7987; RTX A4000 = 19170; RTX A5000 = 27770; RTX A6000 = 38710; RTX 4000 Ada Generation = 26730
+    RTX 5000 Ada Generation = 65280; RTX 6000 Ada Generation = 91060
+    RTX PRO 6000 Blackwell Workstation Edition = 126000; Tesla K80 = 4110; Tesla P100-PCIE-16GB = 9520
+    Tesla V100-PCIE-16GB = 14130; Tesla V100-SXM2-32GB = 15670; Tesla T4 = 8140; NVIDIA A2 = 4530; NVIDIA A10 = 31240
+    NVIDIA A40 = 37420; NVIDIA L4 = 30290; NVIDIA L40 = 90520; NVIDIA L40S = 91610; NVIDIA A30 = 10320
+    NVIDIA A100-SXM4-40GB = 19490; NVIDIA H100 80GB HBM3 = 66910; NVIDIA H100 PCIe = 51010; NVIDIA H100 NVL = 60320
+    NVIDIA H200 = 66910; NVIDIA H200 NVL = 60320; NVIDIA GH200 480GB = 66910; NVIDIA B200 = 74450
+  ]],
+  AMD = [[
+    Radeon HD 7970 = 3790; Radeon R9 270X = 2688; Radeon R9 380 = 3477; Radeon (TM) R9 390 Series = 5120
+    Radeon R9 390X = 5914; Radeon R9 Fury X = 8602; Radeon RX 460 = 2150; Radeon RX 470 = 4940; Radeon RX 480 = 5834
+    Radeon RX 550 = 1211; Radeon RX 560 Series = 2611; Radeon RX 570 Series = 5095; Radeon RX 580 Series = 6175
+    Radeon RX 590 Series = 7120; Radeon RX Vega 56 = 10544; Radeon RX Vega 64 = 12665; Radeon VII = 13830
+    Radeon Pro 555 Compute Engine = 1306; Radeon Pro 555X Compute Engine = 1393; Radeon Pro 560X Compute Engine = 2056
+    Radeon Pro 5300M Compute Engine = 3200; Radeon Pro 5500M Compute Engine = 4000
+    Radeon RX 5500 XT = 5196; Radeon RX 5600 XT = 7188; Radeon RX 5700 = 7949; Radeon RX 5700 XT = 9754
+    Radeon(TM) RX 6400 = 3565; Radeon RX 6500 XT = 5765; Radeon RX 6600 = 8928; Radeon RX 6600 XT = 10605
+    Radeon RX 6650 XT = 10793; Radeon RX 6700 = 11290; Radeon RX 6700 XT = 13215; Radeon RX 6750 XT = 13312
+    Radeon RX 6800 = 16166; Radeon RX 6800 XT = 20736; Radeon RX 6900 XT = 23040; Radeon RX 6950 XT = 23654
+    Radeon PRO W6800 = 17818; Radeon RX 7600 = 21750; Radeon RX 7600 XT = 22570; Radeon RX 7700 XT = 35170
+    Radeon RX 7800 XT = 37320; Radeon RX 7900 GRE = 45980; Radeon RX 7900 XT = 51610; Radeon RX 7900 XTX = 61440
+    Radeon PRO W7800 = 45250; Radeon PRO W7900 = 61320; Radeon RX 9060 XT = 25640; Radeon RX 9070 GRE = 34280
+    Radeon RX 9070 = 36120; Radeon RX 9070 XT = 48660; Radeon AI PRO R9700 = 47840; Radeon 780M Graphics = 8290
+    Radeon 8060S Graphics = 29700; Instinct MI50 = 13250; Instinct MI60 = 14750; Instinct MI100 = 23070
+    Instinct MI210 = 22630; Instinct MI250X = 23935; Instinct MI300A = 122600; Instinct MI300X = 163400
+    Instinct MI355X = 157290
+  ]],
+  Intel = [[
+    HD Graphics 4600 = 380; HD Graphics 5500 = 350; UHD Graphics 630 = 460; UHD Graphics 770 = 820
+    Iris(R) Xe Graphics = 1920; Arc(TM) A310 Graphics = 3072; Arc(TM) A380 Graphics = 4198
+    Arc(TM) A580 Graphics = 12290; Arc(TM) A750 Graphics = 17203; Arc(TM) A770 Graphics = 19661
+    Arc(TM) A370M Graphics = 4198; Arc(TM) A730M Graphics = 12595; Arc(TM) A770M Graphics = 16794
+    Arc(TM) B570 Graphics = 12670; Arc(TM) B580 Graphics = 14590; Arc(TM) Pro B50 Graphics = 10650
+    Arc(TM) Pro B60 Graphics = 12290; Arc(TM) 140V GPU (16GB) = 3990; Data Center GPU Max 1100 = 22221
+    Data Center GPU Max 1550 = 54423
+  ]],
+  Apple = [[
+    Apple M1 = 2617; Apple M1 Pro = 5308; Apple M1 Max = 10617; Apple M1 Ultra = 21233; Apple M2 = 3579
+    Apple M2 Pro = 6800; Apple M2 Max = 13600; Apple M3 Pro = 6440; Apple M3 Max = 14320; Apple M4 = 3763
+    Apple M4 Pro = 7525; Apple M4 Max = 17175
+  ]],
+}
+
+return figures

@@ -1,6 +1,7 @@
 -- The answers of a device that cannot be true.
 local core = require "clinfo.core"
-local peak = require "clinfo.choose.peak"
+local drivers = require "clinfo.choose.hardware.drivers"
+local figures = require "clinfo.choose.hardware.figures"
 local sortedKeys = require "clinfo.base.sorted_keys"
 local units = require "clinfo.base.units"
 
@@ -45,10 +46,11 @@ local function listSizes(sizes)
 end
 
 ---@param device clinfo.Device a CPU of this machine
+---@param reported integer its compute units, unless they are already known to be false
 ---@param claims string[]
-local function compareWithSystem(device, claims)
+local function compareWithSystem(device, reported, claims)
   local cpus, cacheSizes = askSystem()
-  local cache, reported = device.globalMemCacheSize or 0, peak.units(device) or 0
+  local cache = device.globalMemCacheSize or 0
   if cache ~= 0 and next(cacheSizes) and not cacheSizes[cache] then
     local claim = "a cache of %s, where the system has %s"
     claims[#claims + 1] = claim:format(units.formatSize(cache), listSizes(cacheSizes))
@@ -63,11 +65,12 @@ end
 ---@return string[] claims each completes "it claims ..."
 function values.falseClaims(device, isLive)
   local claims, memory, allocation = {}, device.globalMemSize, device.maxMemAllocSize
-  local version = device.version
-  if device.maxClockFrequency and not peak.clock(device) then
-    claims[#claims + 1] = ("a clock of %d MHz"):format(device.maxClockFrequency)
+  local version, found = device.version, figures.of(device)
+  if found.clockFault then
+    local idle = found.clockFault == "idle" and (", which is an idle one; it runs at about %d MHz"):format(found.clock)
+    claims[#claims + 1] = ("a clock of %d MHz%s"):format(device.maxClockFrequency, idle or "")
   end
-  if device.maxComputeUnits and not peak.units(device) then
+  if found.hasFalseUnits then
     claims[#claims + 1] = ("%d compute units"):format(device.maxComputeUnits)
   end
   if memory and memory <= 0 then
@@ -79,8 +82,8 @@ function values.falseClaims(device, isLive)
   if version and not version.major then
     claims[#claims + 1] = ('the version "%s", which is not of the form "OpenCL 1.2 ..."'):format(version)
   end
-  if isLive and device.type == "CPU" and not tostring(version):find "pocl%-remote" then
-    compareWithSystem(device, claims)
+  if isLive and device.type == "CPU" and not drivers.isRemote(device) then
+    compareWithSystem(device, not found.hasFalseUnits and device.maxComputeUnits or 0, claims)
   end
   return claims
 end

@@ -96,6 +96,14 @@ describe("in the field,", function()
     assert.matches("^0:1\t.*clock is 0", evaluate("cl.select().address, cl.rank()[1].reason", cards.intel(cpu, gpu)))
   end)
 
+  it("a CPU that one driver gives 0 MHz has the other's clock, in its ranking and by itself", function()
+    local name = "12th Gen Intel(R) Core(TM) i5-12400F"
+    local unclocked, boosted = cards.cpu { name = name, clock = 0 }, cards.cpu { name = name, clock = 4400 }
+    local expression = "cl.rank()[1].flops == cl.select():getPeakFlops(), select(2, cl.select():getPeakFlops())"
+    local said = evaluate(expression, cards.intel(unclocked), cards.pocl(boosted))
+    assert.matches("^true\t.* x 4400 MHz .*is 0 MHz, so another driver's", said)
+  end)
+
   it("a padded name matches", function()
     local padded = cards.cpu { name = "   Xeon  E5" .. (" "):rep(16) }
     assert.equal("0:0", evaluate('cl.select("name=xeon e5").address', cards.intel(padded)))

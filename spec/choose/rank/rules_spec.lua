@@ -81,13 +81,13 @@ describe("ranking", function()
     assert.not_matches("paired", machine:rank({ precision = "double" }, "0:0")[1].reason)
   end)
 
-  it("does not hold an idle clock against a card, though the estimate keeps it", function()
+  it("does not hold an idle clock against a card, and shows the figure that it ranks by", function()
     local busy = cards.radeon { name = "AMD Radeon Pro 560X Compute Engine", units = 16, clock = 1004 }
     local idle = cards.radeon { name = "AMD Radeon RX Vega 56 Compute Engine", units = 56, clock = 167 }
     local best = cards.machine(cards.apple(busy, idle)):rank()[1]
     assert.equal("0:1", best.device.address)
-    assert.equal(56 * 64 * 2 * 167e6, best.flops)
-    assert.matches("167 MHz is an idle clock", best.reason)
+    assert.same({ 56 * 64 * 2 * 1471e6, best.flops }, { best.flops, (best.device:getPeakFlops()) })
+    assert.matches("x 1471 MHz .*167 MHz, an idle clock", best.reason)
   end)
 
   it("does not believe more units than a processor's graphics were ever made with", function()
@@ -138,18 +138,42 @@ describe("ranking", function()
     assert.equal("1:0 0:0", order(cards.pocl(cards.cpu { clock = 4100 }), cards.intel(cards.cpu { clock = 0 })))
   end)
 
-  it("weighs a CPU at one clock, though one driver gives the base clock and another the boost", function()
-    local machine = cards.machine(cards.pocl(cards.cpu { clock = 4100 }), cards.intel(cards.cpu()))
-    local best = machine:rank()[1]
-    assert.same({ "1:0", 6 * 16 * 2 * 2200e6 }, { best.device.address, best.flops })
-    assert.matches("another driver gives this CPU 4100 MHz", best.reason)
-    assert.equal("0:0 1:0", order(cards.pocl(cards.cpu { clock = 4100, units = 10 }), cards.intel(cards.cpu())))
+  it("gives a CPU one clock, though one driver gives the base clock and another the boost", function()
+    local function estimates(name, units)
+      local boosted = cards.cpu { name = name, clock = 4100, units = units }
+      local machine, found = cards.machine(cards.pocl(boosted), cards.intel(cards.cpu { name = name })), {}
+      for place, entry in ipairs(machine:rank()) do
+        found[place] = entry.device.address .. entry.reason:match " x %d+ MHz" .. (entry.reason:match ", so .*" or "")
+      end
+      return found
+    end
+    local named = { "1:0 x 2200 MHz", "0:0 x 2200 MHz, so the one in its name is assumed" }
+    assert.same(named, estimates "Intel(R) Core(TM) i7-8750H CPU @ 2.20GHz")
+    assert.same({ "1:0 x 4100 MHz, so another driver's is assumed", "0:0 x 4100 MHz" }, estimates "Core i5-12400F")
+    assert.same({ "0:0 x 4100 MHz", "1:0 x 2200 MHz" }, estimates("Core i5-12400F", 10))
   end)
 
   it("does not take a CPU's clock from a software renderer", function()
     local llvmpipe = cards.cpu { name = "llvmpipe (LLVM 15.0.6, 256 bits)", clock = 300 }
-    local best = cards.machine(cards.rusticl(llvmpipe), cards.intel(cards.cpu { clock = 0 })):rank()[1]
-    assert.equal(6 * 16 * 2 * 2000e6, best.flops)
+    local cpu = cards.cpu { name = "Core i5-12400F", clock = 0 }
+    assert.equal(6 * 16 * 2 * 2000e6, cards.machine(cards.rusticl(llvmpipe), cards.intel(cpu)):rank()[1].flops)
+  end)
+
+  it("orders working devices by the estimate that it shows, times the weight that it states", function()
+    local machine = cards.machine(
+      cards.rocm(cards.radeon { name = "gfx1010", units = 20, clock = 100 }, cards.radeon { name = "gfx1102" }),
+      cards.cuda(cards.geforce { clock = 210 }, cards.geforce { units = 9999, name = "GeForce RTX 3050" }),
+      cards.intel(cards.uhd(), cards.cpu { clock = 0 }),
+      cards.pocl(cards.cpu { clock = 4100 })
+    )
+    local previous = math.huge
+    for _, entry in ipairs(machine:rank()) do
+      local units, lanes, clock = entry.reason:match "(%d+) %a+ x (%d+) lanes x 2 x (%d+) MHz"
+      assert.same({ entry.flops, entry.flops }, { units * lanes * 2e6 * clock, (entry.device:getPeakFlops()) })
+      local weighted = entry.flops * tonumber(entry.reason:match "%(weight ([%d.]+)%)" or 1)
+      assert.is_true(weighted <= previous, entry.reason)
+      previous = weighted
+    end
   end)
 
   it("knows the own driver of a vendor that it has not heard of", function()
@@ -161,7 +185,7 @@ describe("ranking", function()
 
   it("goes by double precision on request", function()
     local a100 = cards.geforce { name = "A100", capability = { 8, 0 }, units = 108, clock = 1410 }
-    local machine = cards.machine(cards.cuda(cards.geforce { units = 82 }, a100))
+    local machine = cards.machine(cards.cuda(cards.geforce { name = "GeForce RTX 3090", units = 82 }, a100))
     assert.equal("0:0", machine:select().address)
     local best = machine:rank({ precision = "double" })[1]
     assert.equal("0:1", best.device.address)

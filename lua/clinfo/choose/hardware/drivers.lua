@@ -27,10 +27,13 @@ local PLATFORMS = {
 
 local PROBE, CL_INVALID_VALUE = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", -30
 
+-- Outside these bounds a figure is a driver's placeholder: 0, 1, 5 or 12 MHz, 9999 units.
+local MIN_CLOCK, MAX_CLOCK, MAX_UNITS = 50, 7000, 4096
+
 local IMITATIONS = {
   { name = "an emulator", "emulat", "[hs]w_emu" },
-  { name = "a simulator", "simulat", "oclgrind", "gpgpu%-sim", "multi2sim" },
-  { name = "a software renderer", "llvmpipe", "softpipe", "lavapipe", "swiftshader", "basic render" },
+  { name = "a simulator", "simulat", "oclgrind", "gpgpu%-sim" },
+  { name = "a software renderer", "llvmpipe", "softpipe", "swiftshader", "basic render" },
 }
 
 ---The driver, if the platform is one of those that belong to no hardware vendor.
@@ -65,6 +68,22 @@ function drivers.imitation(device)
   return row and row.name
 end
 
+---The driver's clock in MHz, unless no hardware has such a one.
+---@param device clinfo.Device
+---@return integer?
+function drivers.clock(device)
+  local clock = device.maxClockFrequency
+  return clock and clock >= MIN_CLOCK and clock <= MAX_CLOCK and clock or nil
+end
+
+---The driver's count of compute units, likewise.
+---@param device clinfo.Device
+---@return integer?
+function drivers.units(device)
+  local units = device.maxComputeUnits
+  return units and units >= 1 and units <= MAX_UNITS and units or nil
+end
+
 ---Whether PoCL relays the device from another machine.
 ---@param device clinfo.Device
 ---@return boolean
@@ -80,5 +99,8 @@ function drivers.failedProbe(device)
   -- This error comes from the query about the kernel, so the build itself succeeded.
   return failure and failure.error ~= CL_INVALID_VALUE and failure.error or nil
 end
+
+---The rows whose patterns the specs want examples of.
+drivers.tables = { LAYERS, PLATFORMS, IMITATIONS }
 
 return drivers

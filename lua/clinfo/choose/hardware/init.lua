@@ -7,6 +7,8 @@ local vendors = require "clinfo.choose.hardware.vendors"
 
 local hardware = {}
 
+local INTEL_CARDS = { "arc a%d", "arc b[57]", "arc pro", "data center gpu" }
+
 ---@param format string
 ---@param major integer?
 ---@param minor integer?
@@ -55,22 +57,45 @@ local function cpuByVectorWidth(device)
   }
 end
 
+---The device's type, or for a report that lacks it, the type that its name suggests.
+---@param device clinfo.Device
+---@return string?
+function hardware.typeOf(device)
+  if device.type or not object.source(device).recorded then
+    return device.type
+  end
+  local row = names.lookUp(architectures.types, device.name)
+  return row and row.name or not gpuArchitecture(device).guess and "GPU" or nil
+end
+
 ---Whether the work runs on the host's cores, which is also true of whatever imitates another device.
 ---@param device clinfo.Device
 ---@return boolean
 function hardware.runsOnCpu(device)
-  return device.type == "CPU" or drivers.imitation(device) ~= nil
+  return hardware.typeOf(device) == "CPU" or drivers.imitation(device) ~= nil
 end
 
 ---@param device clinfo.Device
 ---@return clinfo.Architecture
-function hardware.architecture(device)
+local function recognise(device)
   if drivers.imitation(device) then
     return { name = "software", lanes = 1, threads = 1 }
-  elseif device.type == "CPU" then
-    return names.lookUp(architectures.cpus, device.name) or cpuByVectorWidth(device)
+  elseif hardware.typeOf(device) == "CPU" then
+    local name = names.plain(device.name):gsub(" pro ", " ")
+    return names.lookUp(architectures.cpus, name) or cpuByVectorWidth(device)
   end
   return gpuArchitecture(device)
+end
+
+-- A ranking asks several times for each device, and a search tries every pattern.
+---@type table<clinfo.Device, clinfo.Architecture>
+local recognised = setmetatable({}, { __mode = "k" })
+
+---@param device clinfo.Device
+---@return clinfo.Architecture
+function hardware.architecture(device)
+  recognised[device] = recognised[device] or recognise(device)
+  return recognised[device]
 end
 
 ---`device.architecture`: nil for hardware that the table does not know, and for whatever imitates hardware.
@@ -88,16 +113,16 @@ end
 ---@param device clinfo.Device
 ---@return "discrete"|"integrated"|nil
 function hardware.placement(device)
-  if device.type ~= "GPU" or drivers.imitation(device) then
+  if hardware.typeOf(device) ~= "GPU" or drivers.imitation(device) then
     return nil
   end
   local unified = device.hostUnifiedMemory
   if unified == nil then
     -- The query is deprecated, so a driver may lack it. Few GPUs but these vendors' come as cards.
     local vendor = vendors.of(device)
-    unified = not (vendor == "NVIDIA" or vendor == "AMD" or names.occur(names.plain(device.name), { "arc [abp]" }))
+    unified = not (vendor == "NVIDIA" or vendor == "AMD" or names.occur(names.plain(device.name), INTEL_CARDS))
   end
-  local integrated = unified or device.integratedMemoryNv or gpuArchitecture(device).integrated
+  local integrated = unified or device.integratedMemoryNv or hardware.architecture(device).integrated
   return integrated and "integrated" or "discrete"
 end
 
@@ -137,7 +162,7 @@ function hardware.hasHalf(device)
   return object.hasExtension(device, "cl_khr_fp16") or hasConfig(device, "CL_DEVICE_HALF_FP_CONFIG")
 end
 
----Whether a report tells too little of the device to judge it, as a list of names does.
+---Whether a report tells little more of the device than its name, as a list of names does.
 ---@param device clinfo.Device
 ---@return boolean
 function hardware.isBare(device)

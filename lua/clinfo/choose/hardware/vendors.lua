@@ -49,7 +49,12 @@ end
 ---@param device clinfo.Device
 ---@return string?
 function vendors.of(device)
-  return vendors.named(device.vendor) or byId[device.vendorId] or vendors.named(device.name)
+  local vendor = vendors.named(device.vendor) or byId[device.vendorId] or vendors.named(device.name)
+  -- In a list of names, only its platform tells whose a "Tesla T4" is.
+  return vendor or not device.vendor and vendors.named(device.platform.name) or nil
 end
+
+---The rows, whose patterns the specs want examples of.
+vendors.rows = VENDORS
 
 return vendors

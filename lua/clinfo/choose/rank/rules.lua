@@ -16,9 +16,8 @@ local rules = {}
 ---@field standing integer a device loses to every one of a lower standing
 ---@field flaw string? what costs it its standing
 ---@field flops number
----@field how string where `flops` comes from
 ---@field weight number `flops` times this orders the devices of one standing
----@field corrections string[] why `weight` is not just that of its kind and its driver
+---@field steps string[] where `flops` comes from, and any part of `weight` that is not for its kind or its driver
 ---@field measured boolean?
 ---@field keys? (number|string)[] made at the first comparison
 
@@ -30,6 +29,7 @@ local KIND_WEIGHTS = { ["discrete GPU"] = 3, ["accelerator card"] = 3, CPU = 1 /
 
 -- The share of the peak that counts on a chip that reaches it only by dual issue, which few kernels allow.
 local PAIRED_WEIGHT = 0.6
+local PAIRED_WORDS = "half of its lanes need paired instructions, so its weight has a factor of 0.6"
 
 local OTHER_KINDS = { ACCELERATOR = "accelerator", CUSTOM = "custom device" }
 
@@ -60,7 +60,7 @@ end
 local function kindOf(device)
   if hardware.runsOnCpu(device) then
     return "CPU"
-  elseif device.type == "GPU" then
+  elseif hardware.typeOf(device) == "GPU" then
     return hardware.placement(device) .. " GPU"
   elseif device.type == "ACCELERATOR" and device.hostUnifiedMemory == false then
     return "accelerator card"
@@ -68,38 +68,18 @@ local function kindOf(device)
   return OTHER_KINDS[device.type] or "device of unknown type"
 end
 
----Where the estimate, though right for the driver's figures, misleads as to the device's speed.
 ---@param device clinfo.Device
 ---@param precision "single"|"double"
----@param cpuClock integer?
----@return number weight
----@return string[] reasons
-local function correctionsOf(device, precision, cpuClock)
-  local architecture, clock = hardware.architecture(device), peak.clock(device)
-  local weight, reasons = 1.0, {}
-  if architecture.paired and precision == "single" then
-    weight, reasons[1] = PAIRED_WEIGHT, "half of its lanes need paired instructions"
-  end
-  if clock and architecture.clock and not architecture.guess and clock < architecture.clock / 2 then
-    weight = weight * architecture.clock / clock
-    reasons[#reasons + 1] = ("%d MHz is an idle clock, so it counts as %d"):format(clock, architecture.clock)
-  elseif clock and cpuClock and clock < cpuClock then
-    weight = weight * cpuClock / clock
-    reasons[#reasons + 1] = ("another driver gives this CPU %d MHz, so it counts as that"):format(cpuClock)
-  end
-  return weight, reasons
-end
-
----@param device clinfo.Device
----@param precision "single"|"double"
----@param cpuClock integer? the highest that any driver gives a CPU with this device's count of units
+---@param platforms clinfo.Platform[] those of its machine
 ---@return clinfo.Assessment
-function rules.assess(device, precision, cpuClock)
+function rules.assess(device, precision, platforms)
   local kind, driver = kindOf(device), drivers.of(device)
-  cpuClock = kind == "CPU" and cpuClock or nil
-  local flops, how = peak.estimate(device, precision, cpuClock)
+  local flops, steps = peak.derive(device, precision, platforms)
   local standing, flaw = standingOf(device)
-  local correction, corrections = correctionsOf(device, precision, standing == WORKING and cpuClock or nil)
+  local weight = (KIND_WEIGHTS[kind] or 1) * DRIVERS[driver.kind].weight
+  if hardware.architecture(device).paired and precision == "single" then
+    weight, steps[#steps + 1] = weight * PAIRED_WEIGHT, PAIRED_WORDS
+  end
   return {
     device = device,
     driver = driver,
@@ -107,9 +87,8 @@ function rules.assess(device, precision, cpuClock)
     standing = standing,
     flaw = flaw,
     flops = flops,
-    how = how,
-    weight = (KIND_WEIGHTS[kind] or 1) * DRIVERS[driver.kind].weight * correction,
-    corrections = corrections,
+    weight = weight,
+    steps = steps,
   }
 end
 
@@ -117,7 +96,7 @@ end
 ---@param assessment clinfo.Assessment
 ---@param precision "single"|"double"
 function rules.measure(assessment, precision)
-  assessment.flops, assessment.weight, assessment.corrections, assessment.how = 0, 1, {}, "not measured"
+  assessment.flops, assessment.weight, assessment.steps = 0, 1, { "not measured" }
   if assessment.standing >= BROKEN then
     return
   end
@@ -125,7 +104,7 @@ function rules.measure(assessment, precision)
   local succeeded, result = pcall(device.benchmark, device)
   if succeeded then
     assessment.flops = result[precision == "double" and "doubleFlops" or "flops"] or 0
-    assessment.how, assessment.measured = "measured", true
+    assessment.steps, assessment.measured = { "measured" }, true
   else
     assessment.standing, assessment.flaw = BROKEN, "failed its benchmark: " .. errors.cause(result):match "[^\n]*"
   end

@@ -1,14 +1,10 @@
 -- Applies the filters and the rules to one machine's devices.
 local cards = require "clinfo.choose.rank.cards"
-local drivers = require "clinfo.choose.hardware.drivers"
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
-local hardware = require "clinfo.choose.hardware"
 local peak = require "clinfo.choose.peak"
 local rules = require "clinfo.choose.rank.rules"
 local selector = require "clinfo.choose.selector"
-
-local TOO_LITTLE = "cannot be ranked: the report gives neither its type nor its version; ask for clinfo's whole output"
 
 local surveys = {}
 
@@ -48,20 +44,6 @@ function surveys.request(...)
   }
 end
 
----Drivers give one CPU its base clock, its boost clock or 0 MHz, and a software renderer makes one up.
----@param devices clinfo.Device[]
----@return table<integer, integer> clocks the highest for each count of units, which tells a remote CPU from the host's
-local function cpuClocksOf(devices)
-  local clocks = {}
-  for _, device in ipairs(devices) do
-    local units, clock = device.maxComputeUnits, device.type == "CPU" and peak.clock(device)
-    if units and clock and not drivers.imitation(device) then
-      clocks[units] = math.max(clocks[units] or 0, clock)
-    end
-  end
-  return clocks
-end
-
 ---@param machine clinfo.Machine
 ---@param request clinfo.Request
 ---@return clinfo.Survey
@@ -70,15 +52,15 @@ function surveys.take(machine, request)
     errors.raise "a saved report cannot be measured; leave out 'measure' to go by the estimates"
   end
   local devices = machine:listCLDevices()
-  local cardOf, cpuClocks = cards.identify(devices), cpuClocksOf(devices)
+  local cardOf = cards.identify(devices)
   local ranked, views, refusals = {}, {}, {}
   for _, device in ipairs(devices) do
-    local objection = hardware.isBare(device) and TOO_LITTLE or filter.objection(request.accepts, device)
+    local objection = filter.objection(request.accepts, device)
     local card = cardOf[device]
     if objection then
       table.insert(refusals, { device = device, reason = objection })
     else
-      local assessment = rules.assess(device, request.precision, cpuClocks[device.maxComputeUnits])
+      local assessment = rules.assess(device, request.precision, machine.platforms)
       if request.measure then
         rules.measure(assessment, request.precision)
       end

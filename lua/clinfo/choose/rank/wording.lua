@@ -22,8 +22,7 @@ end
 ---@param card clinfo.Assessment[]
 ---@return string[]
 function wording.remarks(card)
-  local remarks = { printable(rules.verdict(card[1])), card[1].how }
-  table.move(card[1].corrections, 1, #card[1].corrections, #remarks + 1, remarks)
+  local remarks = { printable(rules.verdict(card[1])), table.unpack(card[1].steps) }
   for index = 2, #card do
     local view = card[index]
     remarks[#remarks + 1] = printable(("the same card is also %s: %s"):format(view.device.address, rules.verdict(view)))

@@ -14,7 +14,7 @@ words.types = { all = filter.all }
 ---@param device clinfo.Device
 ---@return string
 local function observeType(device)
-  return "its type is " .. (device.type or "unknown")
+  return "its type is " .. (hardware.typeOf(device) or "unknown")
 end
 
 ---Few drivers set the bit of the default device, which is then the platform's first.
@@ -34,7 +34,7 @@ end
 for _, constant in ipairs(properties.byName.CL_DEVICE_TYPE.type.constants) do
   local word, test = constant.name:lower(), constant.name == "DEFAULT" and isDefault or object.hasType
   words.types[word] = filter.deviceTerm(word, function(device)
-    return test(device, constant.value)
+    return test(device, constant.value) or not device.type and hardware.typeOf(device) == constant.name
   end, test == object.hasType and observeType or nil)
 end
 
