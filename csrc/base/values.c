@@ -5,6 +5,13 @@
 
 #include "base/userdata.h"
 
+#define PLAIN_METATABLE "clinfo.plain"
+
+void push_plain_table(lua_State *L, int items, int members) {
+    lua_createtable(L, items, members);
+    luaL_setmetatable(L, PLAIN_METATABLE);
+}
+
 description describe(lua_State *L, int index) {
     description result;
     const handle_type *type = handle_type_of(L, index);
@@ -70,4 +77,6 @@ void open_values(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"errorName", core_error_name}, {"describe", core_describe}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, PLAIN_METATABLE);
+    lua_setfield(L, -2, "plainMetatable");
 }

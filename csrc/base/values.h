@@ -16,6 +16,9 @@ size_t check_size(lua_State *L, int index, const char *what);
 size_t optional_size(lua_State *L, int index, const char *what, size_t fallback);
 const char *check_string(lua_State *L, int index, const char *what, size_t *length);
 
+/* As lua_createtable, for a table that a script gets: base/printing.lua makes it print. */
+void push_plain_table(lua_State *L, int items, int members);
+
 /* Pushes scratch memory for one id per item of the list at `index`; nil counts as empty. */
 void *push_id_list(lua_State *L, int index, cl_uint *count);
 

@@ -157,7 +157,7 @@ static int array_to_table(lua_State *L) {
     size_t count = check_array(L, 1)->count;
     if (count > INT_MAX)
         fail(L, "an array of %zu elements does not fit a table", count);
-    lua_createtable(L, (int)count, 0);
+    push_plain_table(L, (int)count, 0);
     array *self = check_array(L, 1);
     if (self->element.width == 1 && self->element.layout == NULL) {
         scalars_push(L, self->element.scalar, count, self->base.id);

@@ -214,7 +214,7 @@ void element_push(lua_State *L, element_type type, const void *bytes) {
     }
     char vector[LARGEST_ELEMENT];
     memcpy(vector, bytes, type.size);
-    lua_createtable(L, type.width, 0);
+    push_plain_table(L, type.width, 0);
     scalars_push(L, type.scalar, type.width, vector);
 }
 

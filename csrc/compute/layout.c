@@ -183,13 +183,13 @@ static void push(lua_State *L, element_type type, const char *bytes) {
     if (self == NULL) {
         element_push(L, type, bytes);
     } else if (self->length > 0) {
-        lua_createtable(L, (int)self->length, 0);
+        push_plain_table(L, (int)self->length, 0);
         for (size_t i = 0; i < self->length; i++) {
             push(L, self->fields[0].type, bytes + i * self->fields[0].type.size);
             lua_rawseti(L, -2, (lua_Integer)i + 1);
         }
     } else {
-        lua_createtable(L, 0, (int)self->field_count);
+        push_plain_table(L, 0, (int)self->field_count);
         for (size_t i = 0; i < self->field_count; i++) {
             push(L, self->fields[i].type, bytes + self->fields[i].offset);
             lua_setfield(L, -2, self->fields[i].name);

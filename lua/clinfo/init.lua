@@ -352,6 +352,10 @@ local lazyFields = {
 }
 
 return setmetatable(cl, {
+  __name = "clinfo",
+  __tostring = function()
+    return ("clinfo %s, OpenCL for Lua: cl.help() lists what it offers"):format(cl._VERSION)
+  end,
   __index = function(_, name)
     if lazyFields[name] then
       cl[name] = require(lazyFields[name])

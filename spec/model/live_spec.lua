@@ -96,7 +96,7 @@ end)
 describe("a vendor's driver", function()
   local PRINT_ALL = [[
     local function show(value)
-      if type(value) ~= "table" or getmetatable(value) then
+      if not require("clinfo.base.printing").isPlain(value) then
         return tostring(value)
       end
       local lines = {}

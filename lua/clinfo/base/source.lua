@@ -2,6 +2,7 @@
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local printable = require("clinfo.base.text").printable
+local printing = require "clinfo.base.printing"
 
 local source = {}
 
@@ -30,7 +31,7 @@ function source.readSource(paths)
     end
     contents[position] = text
   end
-  return contents
+  return printing.mark(contents)
 end
 
 ---The fields between delimiters. Empty ones stay, except a final one.
@@ -47,7 +48,7 @@ function source.split(text, delimiter)
     local stop = text:find(delimiter, from, true) or #text + 1
     fields[#fields + 1], from = text:sub(from, stop - 1), stop + #delimiter
   end
-  return fields
+  return printing.mark(fields)
 end
 
 ---@param text string

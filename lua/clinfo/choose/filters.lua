@@ -3,6 +3,7 @@ local comparisons = require "clinfo.choose.selector.comparisons"
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
 local printable = require("clinfo.base.text").printable
+local sortedKeys = require "clinfo.base.sorted_keys"
 local terms = require "clinfo.choose.selector.terms"
 local units = require "clinfo.base.units"
 local vendors = require "clinfo.choose.hardware.vendors"
@@ -147,6 +148,10 @@ function filters.where(field, operator, value)
 end
 
 return setmetatable(filters, {
+  __name = "clinfo.Filters",
+  __tostring = function()
+    return "filters: " .. table.concat(sortedKeys(filters), " ")
+  end,
   __index = function(_, key)
     if type(key) == "string" then
       errors.unknown("filter", key, filters)

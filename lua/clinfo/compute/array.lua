@@ -242,6 +242,9 @@ local metatable = resource.define("array", {
   end,
 })
 metatable.__index = core.arrayIndexer(metatable.__index)
-metatable.__pairs = ipairs
+
+function metatable:__pairs()
+  return ipairs(core.isReleased(self) and {} or self)
+end
 
 return array

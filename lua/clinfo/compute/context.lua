@@ -10,6 +10,7 @@ local lineage = require "clinfo.compute.lineage"
 local lists = require "clinfo.model.lists"
 local live = require "clinfo.model.live"
 local object = require "clinfo.model.object"
+local printing = require "clinfo.base.printing"
 local queue = require "clinfo.compute.queue"
 local quirksOf = require "clinfo.compute.quirks"
 local rank = require "clinfo.choose.rank"
@@ -172,7 +173,7 @@ end
 
 ---@return clinfo.Device[]
 function Context:getDevices()
-  return { table.unpack(core.check(self, "context").devices) }
+  return printing.mark { table.unpack(core.check(self, "context").devices) }
 end
 
 ---@return clinfo.Platform

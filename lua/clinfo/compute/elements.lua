@@ -1,6 +1,7 @@
 -- The types that arrays, buffers and arguments hold: OpenCL C's own, and those that a program's compiler has laid out.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local printable = require("clinfo.base.text").printable
 
 ---The module's own record of a type. Scripts never get one, since the core trusts its size.
 ---@class clinfo.Element
@@ -69,7 +70,7 @@ function elements.publish(element, name)
       return next, { name = name, size = element.size }
     end,
     __tostring = function()
-      return name
+      return printable(name)
     end,
   })
   known[self] = element

@@ -68,6 +68,7 @@ local metatable = {
     return type(key) == "string" and check.oneOf(key, EventList, "event list field") or nil
   end,
   __close = EventList.release,
+  __pairs = ipairs,
   __tostring = function(self)
     local lines = { ("list of %d event%s"):format(#self, #self == 1 and "" or "s") }
     for position, listed in ipairs(self) do

@@ -1,6 +1,7 @@
 -- Image formats: a channel order and a channel type, by their OpenCL names without "CL_".
 local check = require "clinfo.compute.check"
 local errors = require "clinfo.errors"
+local printing = require "clinfo.base.printing"
 
 ---Equal formats are the same object.
 ---@class clinfo.ImageFormat
@@ -81,7 +82,7 @@ function format.unpackList(packed)
     local order, channelType = ("I4I4"):unpack(packed, position)
     list[#list + 1] = byCodes[order << 32 | channelType]
   end
-  return list
+  return printing.mark(list)
 end
 
 return format

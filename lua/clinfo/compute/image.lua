@@ -6,6 +6,7 @@ local errors = require "clinfo.errors"
 local format = require "clinfo.compute.format"
 local lineage = require "clinfo.compute.lineage"
 local memory = require "clinfo.compute.memory"
+local printing = require "clinfo.base.printing"
 local resource = require "clinfo.compute.resource"
 local transfer = require "clinfo.compute.transfer"
 
@@ -63,7 +64,7 @@ function image.supportedFormats(context, dimensions, ...)
   local access = memory.flags(...) & memory.ACCESS
   if not pcall(checkSupport, context) then
     core.check(context, "context")
-    return {}
+    return printing.mark {}
   end
   return format.unpackList(core.imageFormats(context, access > 0 and access or memory.FLAGS.READ_WRITE, dimensions))
 end

@@ -3,6 +3,7 @@ local argument = require "clinfo.compute.argument"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local parameters = require "clinfo.compute.parameters"
+local printing = require "clinfo.base.printing"
 local resource = require "clinfo.compute.resource"
 local signatures = require "clinfo.compute.signatures"
 
@@ -130,7 +131,7 @@ end
 ---@return integer[]
 function Kernel:getCompileWorkGroupSize(device)
   local x, y, z = ask(self, device, 0x11B1, "TTT")
-  return { x, y, z }
+  return printing.mark { x, y, z }
 end
 
 ---Bytes, with those of the `local` arguments that are set.

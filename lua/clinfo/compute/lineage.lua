@@ -1,5 +1,6 @@
 -- Which objects were made from which, for the calls that list them.
 local core = require "clinfo.core"
+local printing = require "clinfo.base.printing"
 
 local lineage = {}
 
@@ -33,7 +34,7 @@ function lineage.childrenOf(parent, typeNames)
   table.sort(list, function(a, b)
     return order[a] < order[b]
   end)
-  return list
+  return printing.mark(list)
 end
 
 return lineage

@@ -3,6 +3,7 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local floats = require "clinfo.compute.build.floats"
 local printable = require("clinfo.base.text").printable
+local printing = require "clinfo.base.printing"
 local words = require "clinfo.compute.build.words"
 
 local options = {}
@@ -60,7 +61,7 @@ function options.read(...)
   for position = 1, select("#", ...) do
     local item = select(position, ...)
     local defines = {}
-    for key, value in pairs(type(item) == "table" and not getmetatable(item) and item or { item }) do
+    for key, value in pairs(printing.isPlain(item) and item or { item }) do
       if math.type(key) == "integer" then
         addItem(request, value)
       else

@@ -8,6 +8,7 @@ local kernel = require "clinfo.compute.kernel"
 local logs = require "clinfo.compute.build.logs"
 local options = require "clinfo.compute.options"
 local printable = require("clinfo.base.text").printable
+local printing = require "clinfo.base.printing"
 local resource = require "clinfo.compute.resource"
 local signatures = require "clinfo.compute.signatures"
 local sortedKeys = require "clinfo.base.sorted_keys"
@@ -52,7 +53,7 @@ end
 ---The devices that the program is for.
 ---@return clinfo.Device[]
 function Program:getCLDevices()
-  return { table.unpack(core.check(self, "program").devices) }
+  return printing.mark { table.unpack(core.check(self, "program").devices) }
 end
 
 ---@return string? source nil for a binary or SPIR-V
@@ -78,7 +79,7 @@ function Program:getBuildStatus(device)
   for _, each in ipairs(Program.getCLDevices(self)) do
     statuses[each] = statusOn(self, each)
   end
-  return statuses
+  return printing.mark(statuses)
 end
 
 ---Whether it has been built for a device.
@@ -221,7 +222,7 @@ function Program:createCLKernels()
     local each = kernel.wrap(made, self)
     kernels[each.name] = each
   end
-  return kernels
+  return printing.mark(kernels)
 end
 
 ---The kernels' names, in the driver's order where it tells one and else sorted.
@@ -229,13 +230,13 @@ end
 function Program:getKernelNames()
   local names = listedNames(self)
   if names then
-    return names
+    return printing.mark(names)
   end
   local kernels = self:createCLKernels()
   for _, each in pairs(kernels) do
     each:release()
   end
-  return sortedKeys(kernels)
+  return printing.mark(sortedKeys(kernels))
 end
 
 ---@param name string
@@ -274,7 +275,7 @@ function Program:getBinaries()
   for _, binary in pairs(byDevice) do
     binaries.remember(binary, { facts = notes.facts, recipe = notes.recipe })
   end
-  return byDevice
+  return printing.mark(byDevice)
 end
 
 ---C code may keep the id that it is given before the first build, so that build must not put another in its place.

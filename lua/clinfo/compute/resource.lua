@@ -1,7 +1,8 @@
--- Completes the core's userdata types with methods, fields and a printed form.
+-- Completes the core's userdata types with methods, fields, `pairs` and a printed form.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local printable = require("clinfo.base.text").printable
+local sortedKeys = require "clinfo.base.sorted_keys"
 
 ---What every object made by the core can do.
 ---@class clinfo.Resource
@@ -45,6 +46,38 @@ local function indexer(typeName, methods, fields)
   end
 end
 
+---An iterator over the fields, by name. It passes over those that cannot be read, which after a release is all.
+---@param fields table<string, function>
+---@return fun(self: any): function
+local function walker(fields)
+  return function(self)
+    local names, position = sortedKeys(fields), 0
+    return function()
+      while position < #names and not core.isReleased(self) do
+        position = position + 1
+        local isReadable, value = pcall(fields[names[position]], self)
+        if isReadable and value ~= nil then
+          return names[position], value
+        end
+      end
+    end
+  end
+end
+
+---@param typeName string
+---@param describe fun(self: any): string
+---@return fun(self: any): string
+local function printer(typeName, describe)
+  return function(self)
+    if core.isReleased(self) then
+      return "released " .. typeName
+    end
+    -- It fails for a device that is lost, and in a forked process.
+    local isUsable, text = pcall(describe, self)
+    return printable(isUsable and text or ("unusable %s: %s"):format(typeName, errors.cause(text):match "[^\n]*"))
+  end
+end
+
 ---@param typeName string the core's name for the type
 ---@param spec clinfo.ResourceSpec
 ---@return table metatable
@@ -61,9 +94,8 @@ function resource.define(typeName, spec)
     or function(_, key)
       errors.raise("cannot set '%s': the fields of this %s are read-only", printable(tostring(key)), typeName)
     end
-  metatable.__tostring = function(self)
-    return core.isReleased(self) and "released " .. typeName or printable(spec.describe(self))
-  end
+  metatable.__pairs = walker(spec.fields or {})
+  metatable.__tostring = printer(typeName, spec.describe)
   return metatable
 end
 

@@ -1,6 +1,7 @@
 -- `cl.roundUp`: a global size that whole work-groups cover.
 local check = require "clinfo.compute.check"
 local errors = require "clinfo.errors"
+local printing = require "clinfo.base.printing"
 
 local rounding = {}
 
@@ -31,7 +32,7 @@ function rounding.up(size, multiple)
   for dimension = 1, #size do
     rounded[dimension] = roundNumber(size[dimension], type(multiple) == "table" and multiple[dimension] or multiple)
   end
-  return rounded
+  return printing.mark(rounded)
 end
 
 return rounding

@@ -6,6 +6,7 @@ local errors = require "clinfo.errors"
 local lineage = require "clinfo.compute.lineage"
 local live = require "clinfo.model.live"
 local object = require "clinfo.model.object"
+local printing = require "clinfo.base.printing"
 local valuesByName = require("clinfo.model.properties").valuesByName
 
 local subdevices = {}
@@ -58,7 +59,7 @@ function subdevices.create(device, how)
   for position, handle in ipairs(parts) do
     parts[position] = live.device(handle, device.platform, device)
   end
-  return parts
+  return printing.mark(parts)
 end
 
 ---Releases a sub-device and the contexts on it. A platform's own device lasts as long as the process.

@@ -2,6 +2,7 @@
 
 local lists = require "clinfo.model.lists"
 local object = require "clinfo.model.object"
+local printing = require "clinfo.base.printing"
 
 ---@class clinfo.Device: clinfo.Queryable, clinfo.DeviceProperties
 ---@field ID integer? the `cl_device_id`; nil in a saved report
@@ -19,13 +20,13 @@ end
 ---The half-precision capabilities; empty without `cl_khr_fp16`.
 ---@return table<string, true?>
 function Device:getHalfFPConfig()
-  return Device.getHalfFpConfig(self) or {}
+  return Device.getHalfFpConfig(self) or printing.mark {}
 end
 
 ---The double-precision capabilities; empty without an extension for them.
 ---@return table<string, true?>
 function Device:getDoubleFPConfig()
-  return Device.getDoubleFpConfig(self) or {}
+  return Device.getDoubleFpConfig(self) or printing.mark {}
 end
 
 ---@return boolean
@@ -80,7 +81,7 @@ end
 ---@param how {equally: integer?, counts: integer[]?, affinity: string?} one of them; counts are compute units
 ---@return clinfo.Device[]
 function Device:createSubDevices(how)
-  return lists.filter(require("clinfo.compute.subdevices").create(self, how))
+  return require("clinfo.compute.subdevices").create(self, how)
 end
 
 ---Releases a sub-device.

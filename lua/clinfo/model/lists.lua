@@ -1,18 +1,9 @@
--- Lists of platforms and devices: filtering them, printing them, and JOCL's two rules for picking from them.
+-- Lists of platforms and devices: filtering them, and JOCL's two rules for picking from them.
 
 local printable = require("clinfo.base.text").printable
+local printing = require "clinfo.base.printing"
 
 local lists = {}
-
-local metatable = {
-  __tostring = function(list)
-    local lines = {}
-    for index, item in ipairs(list) do
-      lines[index] = tostring(item)
-    end
-    return #lines > 0 and table.concat(lines, "\n") or "(none)"
-  end,
-}
 
 ---A new list of the objects that pass every filter. It prints one object a line.
 ---@generic T
@@ -27,7 +18,7 @@ function lists.filter(objects, ...)
       list[#list + 1] = candidate
     end
   end
-  return setmetatable(list, metatable)
+  return printing.mark(list)
 end
 
 ---The best of the objects that pass the filters; of equals, the earliest.

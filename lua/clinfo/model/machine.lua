@@ -2,6 +2,7 @@
 
 local errors = require "clinfo.errors"
 local lists = require "clinfo.model.lists"
+local printing = require "clinfo.base.printing"
 local recorded = require "clinfo.model.recorded"
 
 ---A whole machine as the driver's answers by `CL_` name. A platform also has `devices`, and may have `offline`
@@ -105,6 +106,7 @@ local machine = {}
 ---@param fields table those of a clinfo.Machine
 ---@return clinfo.Machine
 function machine.new(fields)
+  printing.mark(fields.platforms)
   return setmetatable(fields, metatable) --[[@as clinfo.Machine]]
 end
 

@@ -2,6 +2,7 @@
 
 local errors = require "clinfo.errors"
 local gates = require "clinfo.model.properties.gates"
+local printing = require "clinfo.base.printing"
 local properties = require "clinfo.model.properties"
 
 ---Where an object's answers come from (live.lua or recorded.lua), and its place in its machine.
@@ -148,7 +149,7 @@ function Queryable:getProperties()
   for _, row in ipairs(properties[object.source(self).kind]) do
     values[row.name] = self[row.field]
   end
-  return values
+  return printing.mark(values)
 end
 
 ---Whether the object's own extension list holds exactly this name.
@@ -179,9 +180,8 @@ local function resolve(objectType, self, key)
   if row then
     local value = valueOf(source, row)
     -- Sets and lists are made anew for each read, so that what one caller does to them reaches no other.
-    local isMutable = type(value) == "table" and not getmetatable(value)
     -- A sub-device keeps nothing, so that every read after its release says so.
-    return value, not (row.volatile or isMutable or source.parent)
+    return printing.mark(value), not (row.volatile or printing.isPlain(value) or source.parent)
   elseif objectType.fields[key] then
     return objectType.fields[key](source, self), true
   elseif objectType.methods[key] then
@@ -191,12 +191,13 @@ local function resolve(objectType, self, key)
   end
 end
 
----Walks the supported properties in the table's order.
+---Walks the supported properties in the table's order. A released sub-device has none.
 ---@param self clinfo.Object
 local function walk(self)
-  local rows, position = properties[sources[self].kind], 0
+  local source, position = sources[self], 0
+  local rows = properties[source.kind]
   return function()
-    while position < #rows do
+    while position < #rows and not (source.parent and source:isReleased()) do
       position = position + 1
       local field = rows[position].field
       local value = self[field]

@@ -2,6 +2,7 @@
 
 local errors = require "clinfo.errors"
 local printable = require("clinfo.base.text").printable
+local sortedKeys = require "clinfo.base.sorted_keys"
 
 ---A malformed version has no numbers, and orders below every other.
 ---@class clinfo.Version
@@ -153,4 +154,9 @@ version.CL_2_2 = version.parse "OpenCL 2.2"
 version.CL_3_0 = version.parse "OpenCL 3.0"
 version.CL_3_1 = version.parse "OpenCL 3.1"
 
-return version
+return setmetatable(version, {
+  __name = "clinfo.CLVersion",
+  __tostring = function()
+    return "CLVersion: " .. table.concat(sortedKeys(version), " ")
+  end,
+})

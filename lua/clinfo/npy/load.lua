@@ -5,6 +5,7 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local header = require "clinfo.npy.header"
 local printable = require("clinfo.base.text").printable
+local printing = require "clinfo.base.printing"
 local shape = require "clinfo.npy.shape"
 
 local loader = {}
@@ -161,7 +162,7 @@ function loader.fromFile(path, typeName)
   if not result then
     return nil, printable(("%s: %s"):format(path, shapeOrReason))
   end
-  return result, shapeOrReason --[[@as integer[] ]]
+  return result, printing.mark(shapeOrReason) --[[@as integer[] ]]
 end
 
 return loader

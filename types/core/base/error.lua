@@ -1,6 +1,7 @@
 ---@meta _
 
 ---@class clinfo.core
+---@field plainMetatable table of the tables that scripts get; base/printing.lua fills it
 ---@field raise fun(message: string): any
 ---@field markOwnFolder fun()
 ---@field failedCall fun(caught: any): status: integer?, call: string? if that is the error of the last failed OpenCL call

@@ -1,6 +1,7 @@
 -- cl.rank and cl.select: what a script gets from the survey of a machine.
 local errors = require "clinfo.errors"
 local fleet = require "clinfo.choose.rank.fleet"
+local printing = require "clinfo.base.printing"
 local rankTable = require "clinfo.choose.rank.table"
 local rules = require "clinfo.choose.rank.rules"
 local selector = require "clinfo.choose.selector"
@@ -31,7 +32,7 @@ function rank.rank(machine, ...)
   local survey, entries = surveys.take(machine, surveys.request(...)), {}
   for place, card in ipairs(survey.cards) do
     local reason = table.concat(wording.remarks(card), "; ")
-    local entry = { device = card[1].device, flops = card[1].flops, reason = reason, alternatives = {} }
+    local entry = { device = card[1].device, flops = card[1].flops, reason = reason, alternatives = printing.mark {} }
     for index = 2, #card do
       entry.alternatives[index - 1] = card[index].device
     end

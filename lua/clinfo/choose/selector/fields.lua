@@ -4,6 +4,7 @@ local drivers = require "clinfo.choose.hardware.drivers"
 local filter = require "clinfo.choose.selector.filter"
 local identity = require "clinfo.choose.hardware.identity"
 local object = require "clinfo.model.object"
+local printing = require "clinfo.base.printing"
 local properties = require "clinfo.model.properties"
 local quantities = require "clinfo.choose.selector.quantities"
 local units = require "clinfo.base.units"
@@ -19,7 +20,7 @@ local function describeValue(field, value)
   elseif quantities[field] then
     return ("it has %s %s"):format(math.type(value) and value or table.concat(value, " and "), quantities[field].unit)
   elseif type(value) == "table" then
-    return getmetatable(value) and (value.major and "it has %s" or "its version '%s' is malformed"):format(value)
+    return not printing.isPlain(value) and (value.major and "it has %s" or "its version '%s' is malformed"):format(value)
   elseif math.type(value) and field:find "Mem.*Size$" then
     return "it has " .. units.formatSize(value)
   end

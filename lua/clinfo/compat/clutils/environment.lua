@@ -5,6 +5,7 @@ local context = require "clinfo.compute.context"
 local errors = require "clinfo.errors"
 local gl = require "clinfo.compat.clutils.gl"
 local live = require "clinfo.model.live"
+local printing = require "clinfo.base.printing"
 
 ---@class clinfo.CLEnv
 ---@field platforms clinfo.Platform[]
@@ -182,7 +183,8 @@ end
 function environment.new(files, options)
   local machine = live.machine()
   local self = setmetatable({
-    platforms = machine:listCLPlatforms(), devices = {}, contexts = {}, programs = {}, initGLMemObjects = false,
+    platforms = machine:listCLPlatforms(), devices = printing.mark {}, initGLMemObjects = false,
+    contexts = printing.mark {}, programs = printing.mark {},
   }, metatable)
   if files == nil or type(files) == "table" and next(files) == nil then
     return self

@@ -2,6 +2,7 @@
 local check = require "clinfo.compute.check"
 local class = require "clinfo.base.class"
 local errors = require "clinfo.errors"
+local printing = require "clinfo.base.printing"
 
 ---@class clinfo.CLEnvInfo
 ---@field pIdx integer platform
@@ -43,7 +44,7 @@ function info.new(pIdx, dIdx, ctxIdx, qIdx, pgIdx)
     pIdx = check.count(pIdx or 1, "pIdx", 1),
     dIdx = check.count(dIdx or 1, "dIdx", 1),
     ctxIdx = check.count(ctxIdx or 1, "ctxIdx", 1),
-    qIdx = queues,
+    qIdx = printing.mark(queues),
     pgIdx = check.count(pgIdx or 1, "pgIdx", 1),
   }, metatable)
 end

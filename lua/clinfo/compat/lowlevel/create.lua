@@ -9,6 +9,7 @@ local filters = require "clinfo.choose.filters"
 local formats = require "clinfo.compute.format"
 local images = require "clinfo.compute.image"
 local live = require "clinfo.model.live"
+local printing = require "clinfo.base.printing"
 local queues = require "clinfo.compute.queue"
 local subdevices = require "clinfo.compute.subdevices"
 local valuesByName = require("clinfo.model.properties").valuesByName
@@ -210,7 +211,7 @@ function create.clCreateKernelsInProgram(program)
   for position, name in ipairs(program:getKernelNames()) do
     kernels[position] = byName[name]
   end
-  return kernels
+  return printing.mark(kernels)
 end
 
 ---@type fun(kernel: clinfo.Kernel, position: integer, value: any)

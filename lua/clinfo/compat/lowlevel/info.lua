@@ -4,12 +4,20 @@ local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local memories = require "clinfo.compute.memory"
+local printing = require "clinfo.base.printing"
 local queries = require "clinfo.compat.lowlevel.queries"
 
 local open = arguments.open
 
 ---@class clinfo.LowLevelInfo
 local info = {}
+
+---@param answer any
+---@return any answer
+---@return any ... as they were given
+local function marked(answer, ...)
+  return printing.mark(answer), ...
+end
 
 ---@param call string
 ---@param object any open, and of the call's type
@@ -21,10 +29,10 @@ local function ask(call, object, name, detail)
   if type(query) == "string" then
     return object[query](object, detail)
   elseif type(query) == "function" then
-    return query(object, detail)
+    return marked(query(object, detail))
   end
   local answer, code = core.info(object, query[1], query[2])
-  return code and errors.raise("%s: %s", call, errors.status(code)) or answer
+  return code and errors.raise("%s: %s", call, errors.status(code)) or printing.mark(answer)
 end
 
 ---@type fun(platform: clinfo.Platform, name: string): any

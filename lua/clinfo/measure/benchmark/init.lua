@@ -6,6 +6,7 @@ local errors = require "clinfo.errors"
 local hardware = require "clinfo.choose.hardware"
 local memory = require "clinfo.measure.benchmark.memory"
 local printable = require("clinfo.base.text").printable
+local printing = require "clinfo.base.printing"
 local progress = require "clinfo.measure.profiling.progress"
 local rig = require "clinfo.measure.benchmark.rig"
 local units = require "clinfo.base.units"
@@ -88,8 +89,8 @@ function benchmark.measure(device, options)
   announce(3, "memory bandwidth")
   result.bandwidth = memory.bandwidth(bench)
   announce(4, "transfers")
-  result.pageLocked = memory.transfers(bench, true)
-  result.ordinary = memory.transfers(bench, false)
+  result.pageLocked = printing.mark(memory.transfers(bench, true))
+  result.ordinary = printing.mark(memory.transfers(bench, false))
   announce(5, "launch latency")
   result.latency = memory.latency(bench)
   return setmetatable(result, Benchmark)

@@ -4,6 +4,7 @@ local class = require "clinfo.base.class"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local printable = require("clinfo.base.text").printable
+local printing = require "clinfo.base.printing"
 local time = require "clinfo.measure.profiling.time"
 
 ---A list of times: `info[i]` reads or replaces one, and `info[#info + 1] = time` adds one.
@@ -169,7 +170,7 @@ function statistics.new(label, unit, count)
   if check.count(count or 0, "the count") > MOST_ZEROS then
     errors.raise("a ProfilingInfo starts with at most %d samples, got %d", MOST_ZEROS, count)
   end
-  local samples = {}
+  local samples = printing.mark {}
   for position = 1, count or 0 do
     samples[position] = 0
   end

@@ -1,6 +1,7 @@
 -- queue:tune: the local size with which a kernel runs fastest.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local printing = require "clinfo.base.printing"
 local progress = require "clinfo.measure.profiling.progress"
 local sizes = require "clinfo.measure.profiling.sizes"
 local trial = require "clinfo.measure.profiling.trial"
@@ -95,7 +96,7 @@ end
 local function sweepOf(trials, untried)
   local sweep = { untried = untried }
   for place, each in ipairs(trials) do
-    sweep[place] = { localSize = each.localSize, times = each.times }
+    sweep[place] = printing.mark { localSize = each.localSize, times = each.times }
   end
   return setmetatable(sweep, sweepMetatable)
 end

@@ -2,6 +2,7 @@
 local errors = require "clinfo.errors"
 local object = require "clinfo.model.object"
 local printable = require("clinfo.base.text").printable
+local printing = require "clinfo.base.printing"
 local properties = require "clinfo.model.properties"
 local values = require "clinfo.reports.format.values"
 
@@ -112,7 +113,7 @@ function changes.toPlain(change)
   if row then
     plain.old, plain.new = plainValue(change.old, row.type), plainValue(change.new, row.type)
   end
-  return plain
+  return printing
 end
 
 local Change = { __name = "clinfo.Change", __index = errors.onlyFields("change", "kind subject property item old new") }
@@ -144,6 +145,7 @@ end
 ---@param fields clinfo.Change
 ---@return clinfo.Change
 function changes.change(fields)
+  fields.old, fields.new = printing.mark(fields.old), printing.mark(fields.new)
   return setmetatable(fields, Change)
 end
 
