@@ -24,7 +24,7 @@
 ---@field abortsOn? table<string, string> the features on which the compiler aborts, and the names that use each
 ---@field trustsBinaries? "pocl"|"rusticl"|"clover" it crashes on one that lacks this layout
 ---@field longestKernelName? integer it names a file after the kernel, and aborts if that fails
----@field compilesForBinaries? boolean asking for a program's binaries compiles each of its kernels
+---@field compilesForBinaries? boolean asking for a program's binaries and signatures compiles each of its kernels
 ---@field missesChangedHeaders? boolean its own cache goes by the source and the options alone
 ---@field needsSource? boolean its reports quote a kernel's line only if the program came from source
 
@@ -70,6 +70,7 @@ local FAULTS = {
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
 
   { DRIVERS.rusticl, "trustsBinaries", value = "rusticl", seen = { "22.3", "22.3" }, refuses = true },
+  { DRIVERS.rusticl, "compilesForBinaries", seen = { "22.3", "22.3" } },
   { DRIVERS.rusticl, "crashesOnStrayOptions", seen = { "22.3", "26.1" }, refuses = true },
   { DRIVERS.rusticl, "cutsLongLoops", devices = "llvmpipe", seen = { "22.3", "22.3" } },
   { DRIVERS.rusticl, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
