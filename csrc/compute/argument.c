@@ -152,20 +152,6 @@ static void set_sampler(const setting *self) {
     give_object(self, check_open(self, &sampler_type, "a sampler"));
 }
 
-/* SPIR's encoding: the lowest bit for normalized coordinates, three for the addressing, and then the
- * filtering. */
-static void set_sampler_bits(const setting *self) {
-    cl_sampler id = ((const handle *)check_open(self, &sampler_type, "a sampler"))->id;
-    cl_uint is_normalized, addressing, filtering;
-    CL_CHECK(self->L, clGetSamplerInfo, id, CL_SAMPLER_NORMALIZED_COORDS, sizeof(cl_uint), &is_normalized,
-             NULL);
-    CL_CHECK(self->L, clGetSamplerInfo, id, CL_SAMPLER_ADDRESSING_MODE, sizeof(cl_uint), &addressing, NULL);
-    CL_CHECK(self->L, clGetSamplerInfo, id, CL_SAMPLER_FILTER_MODE, sizeof(cl_uint), &filtering, NULL);
-    uintptr_t bits =
-        is_normalized | (addressing - CL_ADDRESS_NONE) << 1 | (filtering == CL_FILTER_LINEAR ? 0x20U : 0x10U);
-    give(self, sizeof bits, &bits, self->userdata);
-}
-
 /* For a type whose size the compiler did not tell. */
 static void set_unchecked_bytes(const setting *self) {
     size_t size, most = self->kernel->context->members[0].largest_argument;
@@ -277,9 +263,6 @@ HOT_PATH bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value
         break;
     case TAKES_SAMPLER:
         set_sampler(&step);
-        break;
-    case TAKES_SAMPLER_BITS:
-        set_sampler_bits(&step);
         break;
     case TAKES_VALUE:
         set_value(&step);

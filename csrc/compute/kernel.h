@@ -12,9 +12,8 @@ typedef enum {
     TAKES_STRUCT, /* its type stays unknown until a value shows which members are wanted */
     TAKES_IMAGE,
     TAKES_SAMPLER,
-    TAKES_SAMPLER_BITS, /* a sampler that the driver takes for a plain value */
-    TAKES_HIDDEN,       /* a value, an image or a sampler: the driver does not say which */
-    TAKES_UNSUPPORTED   /* a pipe or a device-side queue */
+    TAKES_HIDDEN,     /* a value, an image or a sampler: the driver does not say which */
+    TAKES_UNSUPPORTED /* a pipe or a device-side queue */
 } parameter_kind;
 
 typedef struct parameter {

@@ -60,7 +60,6 @@ static void read_description(lua_State *L, parameter *out) {
                                         [TAKES_STRUCT] = "struct",
                                         [TAKES_IMAGE] = "image",
                                         [TAKES_SAMPLER] = "sampler",
-                                        [TAKES_SAMPLER_BITS] = "samplerBits",
                                         [TAKES_HIDDEN] = "hidden",
                                         [TAKES_UNSUPPORTED] = "unsupported",
                                         NULL};

@@ -123,7 +123,8 @@ end
 ---@param kernel any
 ---@param notes clinfo.KernelNotes
 function parameters.describe(kernel, notes)
-  local quirks, declarations, hidesObjects = core.notesOf(notes.program.context).quirks, {}, false
+  local quirks, declarations, needsWrapper = core.notesOf(notes.program.context).quirks, {}, false
+  local isMissed = { image = quirks.missesImagesBehindTypedefs, sampler = quirks.missesSamplersBehindTypedefs }
   for position = 1, notes.numArgs do
     local parameter = notes.signature and notes.signature[position]
     if parameter then
@@ -131,10 +132,7 @@ function parameters.describe(kernel, notes)
       local kind, image = kindOf(parameter, name, fact), imageIn(name)
       local dimensions = image and (DIMENSIONS[image] or OTHER_IMAGE) or 0
       declarations[position] = declaration(parameter, kind, name)
-      hidesObjects = hidesObjects or (kind == "image" or kind == "sampler") and questionOn(parameter) ~= nil
-      if kind == "sampler" and fact and quirks.missesSamplersBehindTypedefs then
-        kind = "samplerBits"
-      end
+      needsWrapper = needsWrapper or isMissed[kind] == true and questionOn(parameter) ~= nil
       notes.structs[position] = kind == "struct" and { typeName = name } or nil
       core.describeParameter(kernel, position, kind, parameter.name, parameter.typeName, elements.builtIn[name],
         fact ~= nil, parameter.access, dimensions, image == "image2d_depth_t")
@@ -142,7 +140,7 @@ function parameters.describe(kernel, notes)
       core.describeParameter(kernel, position)
     end
   end
-  if hidesObjects and quirks.missesImagesBehindTypedefs then
+  if needsWrapper then
     wrapper.substitute(kernel, notes, declarations)
   end
 end

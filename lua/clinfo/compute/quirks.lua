@@ -13,8 +13,9 @@
 ---@field copiesNoSubBuffers? boolean a rectangular or image copy crashes on one
 ---@field misplacesSubBuffersInImageCopies? boolean a copy from one to an image reads at the wrong offset
 ---@field movesNoImagesOnSubDevices? boolean any transfer of one crashes there
----@field missesImagesBehindTypedefs? boolean it passes such an image or sampler as plain bytes
----@field missesSamplersBehindTypedefs? boolean it passes such a sampler as plain bytes, and its samplers are SPIR's bits
+---@field missesImagesBehindTypedefs? boolean it passes such an image as plain bytes
+---@field missesSamplersBehindTypedefs? boolean it passes such a sampler as plain bytes
+---@field findsLocalsByName? boolean a kernel gets only the `local` variables whose symbols start with its own
 ---@field cannotDefer? boolean a command that has to wait for another queue or a user event deadlocks
 ---@field stagesOnOneThread? boolean it moves ordinary memory no faster than one thread copies
 ---@field crashesOnStrayOptions? boolean its compiler takes a word that is no option for a file
@@ -66,6 +67,7 @@ local FAULTS = {
   { DRIVERS.pocl, "failsOnManyGroups", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "longestKernelName", value = 252, seen = { "3.1", "3.1" }, mended = "7.1", refuses = true },
   { DRIVERS.pocl, "missesImagesBehindTypedefs", seen = { "3.1", "7.1" } },
+  { DRIVERS.pocl, "missesSamplersBehindTypedefs", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "trustsBinaries", value = "pocl", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
 
@@ -93,6 +95,7 @@ local FAULTS = {
 
   { DRIVERS.oclgrind, "crashesOnStrayOptions", seen = { "21.10", "21.10" }, refuses = true },
   { DRIVERS.oclgrind, "failsOnManyGroups", seen = { "21.10", "21.10" }, refuses = true },
+  { DRIVERS.oclgrind, "findsLocalsByName", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "flushRunsCommands", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "isSingleThreaded", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "missesSamplersBehindTypedefs", seen = { "21.10", "21.10" } },

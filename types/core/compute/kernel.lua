@@ -1,6 +1,6 @@
 ---@meta _
 
----@alias clinfo.ParameterKind "buffer"|"local"|"value"|"struct"|"image"|"sampler"|"samplerBits"|"hidden"|"unsupported"
+---@alias clinfo.ParameterKind "buffer"|"local"|"value"|"struct"|"image"|"sampler"|"hidden"|"unsupported"
 
 ---@class clinfo.core
 ---@field createKernel fun(program: clinfo.Program, name: string): userdata

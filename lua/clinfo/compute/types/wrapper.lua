@@ -27,11 +27,18 @@ function wrapper.substitute(kernel, notes, typeNames)
     passed[position] = "clinfo_" .. position
     declared[position] = typeName .. " " .. passed[position]
   end
-  local source = ("%s __kernel void %s(%s) { %s(%s); }"):format(attributesOf(kernel, program.builtFor[1]), NAME,
-    table.concat(declared, ", "), notes.name, table.concat(passed, ", "))
+  local heading = ("__kernel void %s(%s)"):format(NAME, table.concat(declared, ", "))
+  local source = ("%s %s { %s(%s); }"):format(attributesOf(kernel, program.builtFor[1]), heading, notes.name,
+    table.concat(passed, ", "))
+  local symbol = NAME
+  if core.notesOf(program.context).quirks.findsLocalsByName then
+    -- The symbol of a local variable is its kernel's name, a dot and its own.
+    symbol = notes.name .. "."
+    source = ('%s __asm__("%s");\n%s'):format(heading, symbol, source)
+  end
   local variant <close> = program.buildWith and program.buildWith(source)
   if variant then
-    return core.substituteKernel(kernel, variant, NAME)
+    return core.substituteKernel(kernel, variant, symbol)
   end
   errors.raise("kernel '%s': %s does not recognise an image or a sampler behind a typedef; spell its type out",
     notes.name, program.context:getPlatform().name)
