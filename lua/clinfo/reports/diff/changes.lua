@@ -113,7 +113,7 @@ function changes.toPlain(change)
   if row then
     plain.old, plain.new = plainValue(change.old, row.type), plainValue(change.new, row.type)
   end
-  return printing
+  return plain
 end
 
 local Change = { __name = "clinfo.Change", __index = errors.onlyFields("change", "kind subject property item old new") }
