@@ -18,7 +18,7 @@ end
 ---The work of `lua-clinfo --from FOLDER --rank`, where the folder has one for each size in it.
 function jobs.reports(folder)
   local function rankFleet(size)
-    local result = savedChoice.rank { from = { ("%s/%d"):format(folder, size) }, rank = "" }
+    local result = savedChoice.rank { action = "rank", from = { ("%s/%d"):format(folder, size) }, rank = "" }
     assert(not result.status)
     return result
   end

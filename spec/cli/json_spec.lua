@@ -103,6 +103,16 @@ describe("lua-clinfo --json", function()
     assert.same({ { devices = {} }, 0 }, { ask("--bench", drivers.env "none") })
   end)
 
+  it("is the same in a locale with a decimal comma, also one that a driver sets", function()
+    local folder = run.tempdir()
+    assert.equal(0, run.command({ "localedef", "-i", "de_DE", "-f", "UTF-8", folder .. "/de_DE.UTF-8" }).status)
+    local env = fake.env(machines.laptop())
+    local plain = ask("--rank", env)
+    env.LOCPATH, env.LUA_INIT_5_4 = folder, 'assert(os.setlocale "de_DE.UTF-8")'
+    assert.same(plain, (ask("--rank", env)))
+    assert.equal("2.5e-06", run.script('io.write(require("clinfo.base.json").value(2.5e-6))', { env = env }).stdout)
+  end)
+
   it("stays strict whatever a driver calls things", function()
     local odd = 'a"\\\n\27[2J\u{9B}\255}'
     local device = fake.device("3.0", { CL_DEVICE_NAME = odd })

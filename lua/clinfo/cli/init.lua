@@ -76,6 +76,7 @@ local cli = {}
 ---@param argv string[] with the command's own path at 0
 ---@return integer status
 function cli.main(argv)
+  os.setlocale "C" -- LUA_INIT may have chosen another, which would change numbers and the order of files
   return deliver(results.of(run, argv))
 end
 

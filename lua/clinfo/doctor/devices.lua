@@ -57,8 +57,8 @@ local function failureOf(device, isLive)
   end
   local code = drivers.failedProbe(device)
   if code then
-    local _, probe = object.answer(device, PROBE)
-    local log = buildLog.excerpt(probe and probe.log or "")
+    local probe = select(2, object.answer(device, PROBE)) --[[@as clinfo.Failure]]
+    local log = buildLog.excerpt(probe.log or "")
     local cause = errorText(code) .. (log ~= "" and ": " .. log or "")
     return "cannot-build", "could not build a kernel when the report was made: " .. cause
   end

@@ -94,7 +94,8 @@ function survey.take(timeout, required)
     result, leftOut, noisy = survey.examineTogether(required), startup.leftOut, {}
   else
     local options = { timeout = timeout, isQuiet = true, runsExitHandlers = true }
-    result, leftOut, noisy = isolate.run({ module = MODULE, name = "examineTogether", arguments = { required } }, options)
+    local job = { module = MODULE, name = "examineTogether", arguments = { required } }
+    result, leftOut, noisy = isolate.run(job, options)
   end
   local isLeftOut = {}
   for _, culprit in ipairs(leftOut) do

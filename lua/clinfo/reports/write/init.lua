@@ -12,7 +12,7 @@ local WRITERS = { human = "columns", raw = "columns", json = "json", amd = "amd"
 ---@return { write: fun(description: clinfo.Description, request: clinfo.ReportRequest): string }
 local function writerOf(request)
   local isPlainList = request.list and not request.properties and request.format ~= "json"
-  return require("clinfo.reports.write." .. (isPlainList and "list" or WRITERS[request.format]))
+  return (require("clinfo.reports.write." .. (isPlainList and "list" or WRITERS[request.format])))
 end
 
 local report = {}
