@@ -65,7 +65,10 @@ describe("an NVIDIA card's free memory", function()
       words[#words + 1] = key .. "=" .. variables.FILE
     end
     variables.FAKE_NVML_CARDS, variables.LD_LIBRARY_PATH = table.concat(words, " "), folder
-    local result = run.script(code, { env = require("pl.tablex").update(variables, env or {}) })
+    require("pl.tablex").update(variables, env or {})
+    local inherited = os.getenv "LD_LIBRARY_PATH"
+    variables.LD_LIBRARY_PATH = variables.LD_LIBRARY_PATH .. (inherited and ":" .. inherited or "")
+    local result = run.script(code, { env = variables })
     assert.equal(0, result.status, result.stderr)
     return result.stdout, result.stderr
   end

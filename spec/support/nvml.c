@@ -50,7 +50,8 @@ static int find(const char *key, const char **card) {
 }
 
 int nvmlDeviceGetHandleByUUID(const char *uuid, const char **card) {
-    return strncmp(uuid, "GPU-", 4) == 0 || strncmp(uuid, "MIG-", 4) == 0 ? find(uuid, card) : INVALID_ARGUMENT;
+    return strncmp(uuid, "GPU-", 4) == 0 || strncmp(uuid, "MIG-", 4) == 0 ? find(uuid, card)
+                                                                          : INVALID_ARGUMENT;
 }
 
 int nvmlDeviceGetHandleByPciBusId_v2(const char *address, const char **card) {
