@@ -8,7 +8,8 @@ local MAX_LENGTH = 300
 ---@param text any
 ---@return string
 function names.plain(text)
-  local short = tostring(text or ""):sub(1, MAX_LENGTH):lower()
+  -- A Turkish locale does not lower "I" to "i".
+  local short = tostring(text or ""):sub(1, MAX_LENGTH):gsub("I", "i"):lower()
   return (short:gsub("%(r%)", " "):gsub("%(tm%)", " "):gsub("%s+", " "))
 end
 

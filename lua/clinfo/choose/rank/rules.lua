@@ -167,7 +167,7 @@ function rules.verdict(assessment)
     return ("loses to any working device because it %s"):format(assessment.flaw)
   end
   local driver = DRIVERS[assessment.driver.kind].words:format(assessment.driver.name)
-  local weight = assessment.weight == 1 and "" or (" (weight %.3g)"):format(assessment.weight)
+  local weight = assessment.weight == 1 and "" or (" (weight %.3g)"):format(assessment.weight):gsub(",", ".")
   return ("%s under %s%s"):format(assessment.kind, driver, weight)
 end
 

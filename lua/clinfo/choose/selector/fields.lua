@@ -19,9 +19,10 @@ local function describeValue(field, value)
     return "the driver does not say"
   elseif quantities[field] then
     return ("it has %s %s"):format(math.type(value) and value or table.concat(value, " and "), quantities[field].unit)
+  elseif type(value) == "table" and printing.isPlain(value) then
+    return nil
   elseif type(value) == "table" then
-    local isVersion = not printing.isPlain(value)
-    return isVersion and (value.major and "it has %s" or "its version '%s' is malformed"):format(value)
+    return (value.major and "it has %s" or "its version '%s' is malformed"):format(value)
   elseif math.type(value) and field:find "Mem.*Size$" then
     return "it has " .. units.formatSize(value)
   end
