@@ -29,7 +29,7 @@ static void *resolve(const char *name, int version) {
 
 static void open_loader(void) {
     char reason[400];
-    library = os_open_library(os_loader_name(), reason, sizeof reason);
+    library = os_open_loader(reason, sizeof reason);
     if (library == NULL) {
         snprintf(failure, sizeof failure, "no OpenCL ICD loader is installed (%s)", reason);
         return;

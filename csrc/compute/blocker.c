@@ -6,34 +6,66 @@
 typedef struct held_event {
     struct held_event *next;
     cl_event id;
+    standing place;
 } held_event;
+
+/* The query alone is no synchronisation point, so a complete command is also waited for, which returns at
+ * once. Only that wait reveals a failure on Intel's CPU runtime. */
+cl_int event_status(cl_event id, cl_int *status) {
+    cl_int result =
+        opencl.clGetEventInfo(id, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL);
+    if (result != CL_SUCCESS || *status != CL_COMPLETE)
+        return result;
+    result = opencl.clWaitForEvents(1, &id);
+    if (result != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        return result;
+    *status = result;
+    return CL_SUCCESS;
+}
 
 bool event_has_ended(cl_event id) {
     cl_int status;
     return event_status(id, &status) == CL_SUCCESS && status <= CL_COMPLETE;
 }
 
-void hold_while_blocked(blockers *self, cl_event id) {
+void hold_while_blocked(blockers *self, cl_event id, standing place) {
     held_event *kept = self->count > 0 ? malloc(sizeof *kept) : NULL;
     if (kept == NULL || opencl.clRetainEvent(id) != CL_SUCCESS) {
         free(kept);
         return;
     }
-    *kept = (held_event){self->held, id};
+    *kept = (held_event){self->held, id, place};
     self->held = kept;
 }
 
-/* Lets go of the events that have ended, or of all if no blocker is left. */
-static void drop_held_events(blockers *self) {
-    for (held_event **link = &self->held, *each; (each = *link) != NULL;) {
-        if (self->count > 0 && !event_has_ended(each->id)) {
-            link = &each->next;
-            continue;
-        }
-        *link = each->next;
-        opencl.clReleaseEvent(each->id);
-        free(each);
+static void drop_held_event(held_event **link) {
+    held_event *dropped = *link;
+    *link = dropped->next;
+    opencl.clReleaseEvent(dropped->id);
+    free(dropped);
+}
+
+/* Some drivers call a running command submitted, and others a blocked one. */
+static work_state state_of(const held_event *self, cl_int status) {
+    if (status <= CL_RUNNING || self->place == BEFORE_BLOCKERS)
+        return WORK_MOVES;
+    return status == CL_SUBMITTED && self->place == BESIDE_BLOCKERS ? WORK_MAY_MOVE : WORK_STANDS_STILL;
+}
+
+/* It lets go of the events that have ended. */
+work_state look_at_work(blockers *self) {
+    work_state most = WORK_STANDS_STILL;
+    for (held_event **link = &self->held; *link != NULL;) {
+        cl_int status = CL_QUEUED;
+        bool is_known = event_status((*link)->id, &status) == CL_SUCCESS;
+        work_state state = is_known ? state_of(*link, status) : WORK_STANDS_STILL;
+        most = state > most ? state : most;
+        if (is_known && status <= CL_COMPLETE)
+            drop_held_event(link);
+        else
+            link = &(*link)->next;
     }
+    return most;
 }
 
 bool user_event_add(blockers *self, cl_event id, unset_event **owner) {
@@ -56,7 +88,9 @@ cl_int user_event_set(blockers *self, unset_event *event, cl_int status) {
     exit_watch_remove(&event->watch);
     cl_int result = opencl.clSetUserEventStatus(event->watch.user_event, status);
     free(event);
-    drop_held_events(self);
+    while (self->count == 0 && self->held != NULL)
+        drop_held_event(&self->held);
+    look_at_work(self);
     return result;
 }
 

@@ -32,13 +32,24 @@ cl_int user_event_set(blockers *self, unset_event *event, cl_int status);
  * hold all that they use. */
 void user_events_abandon(blockers *self);
 
-/* Keeps a command's event while the context has a blocker: PoCL crashes when a failing user event fails a
- * command whose event nobody holds. */
-void hold_while_blocked(blockers *self, cl_event id);
+/* How a command stands to the blockers, as far as the script has said. */
+typedef enum {
+    BEFORE_BLOCKERS, /* it was enqueued while there was none, so it will end */
+    BESIDE_BLOCKERS, /* only a dependency that the driver has added can hold it up */
+    BEHIND_BLOCKERS  /* its queue has waited for events since there is one */
+} standing;
 
-static inline cl_int event_status(cl_event id, cl_int *status) {
-    return opencl.clGetEventInfo(id, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status, NULL);
-}
+/* Keeps a command's event while the context has a blocker. That lets a wait see whether anything moves; and
+ * PoCL crashes when a failing user event fails a command whose event nobody holds. */
+void hold_while_blocked(blockers *self, cl_event id, standing place);
+
+typedef enum { WORK_STANDS_STILL, WORK_MAY_MOVE, WORK_MOVES } work_state;
+
+/* Whether a held command runs, or has ended since the last look. */
+work_state look_at_work(blockers *self);
+
+/* The command's execution status. Once that is CL_COMPLETE, the host sees all that the command wrote. */
+cl_int event_status(cl_event id, cl_int *status);
 
 /* Whether the command has completed or failed. */
 bool event_has_ended(cl_event id);

@@ -98,14 +98,20 @@ static int end_memory(lua_State *L, memory *self, cl_mem id) {
     return 1;
 }
 
+static cl_mem create_storage(lua_State *L, const context *owner, cl_mem_flags flags, size_t bytes,
+                             void *host) {
+    if (owner->must_allocate_at_once && host == NULL)
+        flags |= CL_MEM_ALLOC_HOST_PTR;
+    return CL_CREATE(L, clCreateBuffer, owner->base.id, flags, bytes, host);
+}
+
 /* createBuffer(context, type, bytes, flags, array | nil) -> buffer */
 static int core_create_buffer(lua_State *L) {
     lua_settop(L, 5);
     void *host;
     memory *self = begin_memory(L, &buffer_type, &host);
     return end_memory(L, self,
-                      CL_CREATE(L, clCreateBuffer, self->context->base.id, self->flags,
-                                check_size(L, 3, "the size"), host));
+                      create_storage(L, self->context, self->flags, check_size(L, 3, "the size"), host));
 }
 
 /* pooledBuffer(context, type, bytes, queue, mostPooledBytes) -> a buffer of any contents, for the queue's
@@ -127,7 +133,7 @@ static int core_pooled_buffer(lua_State *L) {
         storage = pool_take(&owner->pool, place);
     } else {
         free_waste(&owner->flight);
-        storage.id = CL_CREATE(L, clCreateBuffer, owner->base.id, CL_MEM_READ_WRITE, bytes, NULL);
+        storage.id = create_storage(L, owner, CL_MEM_READ_WRITE, bytes, NULL);
     }
     handle_open(&self->base, storage.id, &owner->base, storage.bytes);
     return 1;

@@ -82,11 +82,12 @@ static handle *check_listed_device(lua_State *L, int list, cl_uint offset) {
 }
 
 /* A limit that the driver does not tell is no limit: the driver then has the last word at the launch. */
-static member describe_member(handle *listed) {
+static member describe_member(handle *listed, bool has_32_bit_sizes, bool has_32_bit_offsets) {
     member self = {.device = listed};
     size_t sizes[MOST_DIMENSIONS] = {0};
     cl_uint bits = 0;
     opencl.clGetDeviceInfo(listed->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL);
+    opencl.clGetDeviceInfo(listed->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &self.group_size, NULL);
     opencl.clGetDeviceInfo(listed->id, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL);
     opencl.clGetDeviceInfo(listed->id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof self.local_memory, &self.local_memory,
                            NULL);
@@ -94,12 +95,21 @@ static member describe_member(handle *listed) {
                            NULL);
     for (int i = 0; i < 3; i++)
         self.item_sizes[i] = sizes[i] > 0 ? sizes[i] : SIZE_MAX;
-    self.largest_global = bits == 32 ? UINT32_MAX : PTRDIFF_MAX;
+    self.largest_global = bits == 32 || has_32_bit_sizes ? UINT32_MAX : SIZE_MAX;
+    self.largest_offset = has_32_bit_offsets ? UINT32_MAX : SIZE_MAX;
+    if (self.group_size == 0)
+        self.group_size = SIZE_MAX;
     if (self.local_memory == 0)
         self.local_memory = CL_ULONG_MAX;
     if (self.largest_argument == 0)
         self.largest_argument = SIZE_MAX;
     return self;
+}
+
+static bool shares_host_memory(cl_device_id id) {
+    cl_bool shares = CL_FALSE;
+    opencl.clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares, &shares, NULL);
+    return shares;
 }
 
 /* Reads a list of integers into a property list with its final 0. */
@@ -131,7 +141,11 @@ static int core_create_context(lua_State *L) {
     self->flight.flush_runs_commands = has_quirk(L, "flushRunsCommands");
     self->flight.finish_skips_flushed = has_quirk(L, "finishSkipsFlushed");
     self->commands_retain_nothing = has_quirk(L, "commandsRetainNothing");
-    self->has_32_bit_sizes = has_quirk(L, "has32BitSizes");
+    self->fails_on_many_groups = has_quirk(L, "failsOnManyGroups");
+    self->takes_any_group_size = has_quirk(L, "takesAnyGroupSize");
+    self->must_allocate_at_once = has_quirk(L, "abortsWithoutMemory") && shares_host_memory(ids[0]);
+    bool has_32_bit_sizes = has_quirk(L, "has32BitSizes");
+    bool has_32_bit_offsets = has_quirk(L, "has32BitOffsets");
     self->flight.is_shared = lua_islightuserdata(L, 2);
     cl_context id = lua_touserdata(L, 2);
     if (self->flight.is_shared) {
@@ -148,7 +162,7 @@ static int core_create_context(lua_State *L) {
     for (; self->member_count < count; self->member_count++) {
         handle *listed = check_listed_device(L, 1, self->member_count);
         handle_hold(listed);
-        self->members[self->member_count] = describe_member(listed);
+        self->members[self->member_count] = describe_member(listed, has_32_bit_sizes, has_32_bit_offsets);
     }
     return 1;
 }

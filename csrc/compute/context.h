@@ -6,11 +6,11 @@
 #include "compute/flight.h"
 #include "compute/pool.h"
 
-/* A device of a context, with the limits that each launch is checked against. */
+/* A device of a context, with the limits of a launch. */
 typedef struct member {
     handle *device; /* held */
-    size_t item_sizes[3];
-    size_t largest_global;
+    size_t group_size, item_sizes[3];
+    size_t largest_global, largest_offset;
     size_t largest_argument;
     cl_ulong local_memory;
 } member;
@@ -22,8 +22,10 @@ typedef struct context {
     flight flight;
     pool pool;
     bool has_listeners;
-    bool commands_retain_nothing, has_32_bit_sizes; /* see quirks.lua */
-    bool is_in_library_cache;                       /* see exit.h */
+    bool must_allocate_at_once; /* so that the driver can still report that memory has run out */
+    lua_Integer batch_count;    /* of events, so far */
+    bool commands_retain_nothing, fails_on_many_groups, takes_any_group_size; /* see quirks.lua */
+    bool is_in_library_cache;                                                 /* see exit.h */
 } context;
 
 extern const handle_type context_type;

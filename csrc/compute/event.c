@@ -36,6 +36,7 @@ const handle_type event_type = {.name = "event",
 /* The events that share one finalizer. One that the script keeps holds the others' driver objects too. */
 typedef struct batch {
     handle base;
+    lua_Integer number; /* in its context */
     size_t used;
     event events[BATCH_LENGTH];
 } batch;
@@ -49,8 +50,9 @@ static const reference *push_new_batch(lua_State *L, const reference *owner) {
         lua_gc(L, LUA_GCSTEP, BATCH_LENGTH * EVENT_BYTES / 1024);
     handle_make_room(L, owner->state, 0);
     handle *self = handle_new(L, &batch_type, 1);
-    handle_open(self, NULL, &context_of(handle_check(L, 1, owner->type))->base,
-                (size_t)BATCH_LENGTH * EVENT_BYTES);
+    context *parent = context_of(handle_check(L, 1, owner->type));
+    ((batch *)self)->number = parent->batch_count++;
+    handle_open(self, NULL, &parent->base, (size_t)BATCH_LENGTH * EVENT_BYTES);
     handle_prepare_to_embed(L, &event_type);
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, 1, BATCH_SLOT);
@@ -83,7 +85,8 @@ static int event_wait(lua_State *L) {
     if (self->unset != NULL)
         fail(L, "waiting for a user event that is not set would never end: call its setComplete() first");
     context *owner = context_of(&self->base);
-    wait_for_event(L, &owner->flight, self->base.id);
+    if (!wait_for_event(L, &owner->flight, self->base.id))
+        return wait_again(L, event_wait);
     end_transfer(&self->transfer);
     lua_settop(L, 1);
     tell_listeners(L, owner);
@@ -103,6 +106,14 @@ static int core_event_status(lua_State *L) {
     if (!lua_toboolean(L, 2))
         tell_listeners(L, owner);
     lua_pushinteger(L, status);
+    return 1;
+}
+
+/* eventTurn(event) -> a number that grows with each command of its queue */
+static int core_event_turn(lua_State *L) {
+    const event *self = check_event(L, 1);
+    const batch *owner = (batch *)self->base.parent;
+    lua_pushinteger(L, owner->number * BATCH_LENGTH + (self - owner->events));
     return 1;
 }
 
@@ -140,6 +151,7 @@ void open_event(lua_State *L) {
         {"createUserEvent", core_create_user_event},
         {"setUserEventStatus", core_set_user_event_status},
         {"listen", core_listen},
+        {"eventTurn", core_event_turn},
         {"eventStatus", core_event_status},
         {NULL, NULL},
     };

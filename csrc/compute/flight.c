@@ -89,6 +89,29 @@ bool others_are_idle(const lane *self) {
     return are_idle;
 }
 
+void lane_hold(lane *self, cl_event id) {
+    hold_while_blocked(&self->flight->blockers, id, self->may_be_blocked ? BEHIND_BLOCKERS : BESIDE_BLOCKERS);
+}
+
+/* Nobody has kept the events of the commands before the first blocker, so a marker stands for them. */
+static void hold_earlier_work(lane *self) {
+    cl_event marker;
+    if (lane_mark(self, 0, NULL, &marker) != CL_SUCCESS)
+        return;
+    self->may_be_blocked = false;
+    if (lane_flush(self) == CL_SUCCESS)
+        hold_while_blocked(&self->flight->blockers, marker, BEFORE_BLOCKERS);
+    opencl.clReleaseEvent(marker);
+}
+
+void add_blocker(flight *self, unset_event *event) {
+    event->is_blocker = true;
+    if (++self->blockers.count > 1)
+        return;
+    for (lane *each = self->lanes; each != NULL; each = each->next)
+        hold_earlier_work(each);
+}
+
 cl_int flush_queues(flight *self) {
     cl_int status = CL_SUCCESS;
     for (lane *each = self->lanes; each != NULL && status == CL_SUCCESS; each = each->next)

@@ -57,6 +57,12 @@ void lane_limit_backlog(lane *self);
 /* Whether every queue but this one is known to have no unfinished command. It never waits. */
 bool others_are_idle(const lane *self);
 
+/* hold_while_blocked for a command of this queue. */
+void lane_hold(lane *self, cl_event id);
+
+/* Makes an unset user event a blocker. */
+void add_blocker(flight *self, unset_event *event);
+
 cl_int flush_queues(flight *self);
 void finish_queues(flight *self);
 

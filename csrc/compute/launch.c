@@ -1,19 +1,9 @@
 /* Launching a kernel: one call that sets the arguments, checks the range and enqueues. */
-#include <string.h>
-
-#include "compute/kernel.h"
 #include "compute/queue.h"
+#include "compute/range.h"
 
 /* The stack of a launch. */
 enum { QUEUE = 1, KERNEL, GLOBAL, LOCAL, FIRST_ARGUMENT };
-
-/* A driver that is left to choose makes groups at least this large, if that divides the global size. */
-#define SMALL_GROUP 16
-
-typedef struct sizes {
-    cl_uint count; /* 0 for nil */
-    size_t along[3];
-} sizes;
 
 static size_t check_extent(lua_State *L, int index, int type, const kernel *target, const char *what,
                            lua_Integer least) {
@@ -22,6 +12,9 @@ static size_t check_extent(lua_State *L, int index, int type, const kernel *targ
     if (!is_integer || value < least || type != LUA_TNUMBER)
         fail(L, "kernel '%s': the %s must be an integer of %d or more, or a list of 1 to 3 of them, got %s",
              target->name, what, (int)least, describe(L, index).text);
+    if ((lua_Integer)(size_t)value != value)
+        fail(L, "kernel '%s': the %s " LUA_INTEGER_FMT " is past this system's limit of %zu", target->name,
+             what, value, (size_t)SIZE_MAX);
     return (size_t)value;
 }
 
@@ -56,57 +49,25 @@ static void optional_sizes(lua_State *L, int index, const kernel *target, const 
              dimensions, what, out->count);
 }
 
-static void check_global(lua_State *L, const kernel *target, const member *device, const sizes *global,
-                         const sizes *offset) {
-    size_t most = target->context->has_32_bit_sizes ? UINT32_MAX : device->largest_global;
-    for (cl_uint i = 0; i < global->count; i++)
-        if (global->along[i] > most || offset->along[i] > most - global->along[i])
+/* Raises only where a driver would crash or compute the wrong thing, rather than refuse. */
+static void check_range(lua_State *L, const kernel *target, const member *device, const kernel_limits *limits,
+                        range *items) {
+    size_t most = device->largest_global;
+    for (cl_uint i = 0; i < items->global.count; i++) {
+        size_t global = items->global.along[i], offset = items->offset.along[i];
+        if (global > most || offset > most - global)
             fail(L, "kernel '%s': the global size and offset are past the device's limit of %zu",
                  target->name, most);
-}
-
-/* Drivers count work-groups in an int, and abort when it wraps. */
-static void check_group_count(lua_State *L, const kernel *target, const sizes *global, const sizes *local) {
-    double groups = (double)global->along[0] * (double)global->along[1] * (double)global->along[2];
-    if (groups <= INT32_MAX)
-        return;
-    if (local->count != 0)
-        groups /= (double)(local->along[0] * local->along[1] * local->along[2]);
-    else if (global->along[0] % SMALL_GROUP == 0)
-        groups /= SMALL_GROUP;
-    if (groups > INT32_MAX)
-        fail(L, "kernel '%s': %.0f work-groups are more than the limit of %d; give a larger local size",
-             target->name, groups, INT32_MAX);
-}
-
-static _Noreturn void fail_to_divide(lua_State *L, const kernel *target, cl_uint dimension, size_t global,
-                                     size_t local) {
-    size_t divisor = local < global ? local : global;
-    while (global % divisor != 0)
-        divisor--;
-    fail(L,
-         "kernel '%s': the local size %zu does not divide the global size %zu in dimension %u; "
-         "use a local size of %zu or nil, or round the global size up to %zu",
-         target->name, local, global, dimension + 1, divisor, (global / local + 1) * local);
-}
-
-static void check_local(lua_State *L, const kernel *target, const member *device, const kernel_limits *limits,
-                        const sizes *global, const sizes *local) {
-    const size_t *required = limits->required_sizes;
-    if (required[0] != 0 && memcmp(required, local->along, sizeof local->along) != 0)
-        fail(L, "kernel '%s' requires the local size %zu x %zu x %zu, got %zu x %zu x %zu", target->name,
-             required[0], required[1], required[2], local->along[0], local->along[1], local->along[2]);
-    double total = (double)local->along[0] * (double)local->along[1] * (double)local->along[2];
-    if (total > (double)limits->group_size)
-        fail(L, "kernel '%s': a local size of %.0f work-items is more than its limit of %zu on this device",
-             target->name, total, limits->group_size);
-    for (cl_uint i = 0; i < local->count; i++) {
-        if (local->along[i] > device->item_sizes[i])
-            fail(L, "kernel '%s': the local size %zu is more than the device's limit of %zu in dimension %u",
-                 target->name, local->along[i], device->item_sizes[i], i + 1);
-        if (global->along[i] % local->along[i] != 0)
-            fail_to_divide(L, target, i, global->along[i], local->along[i]);
+        if (offset > device->largest_offset)
+            fail(L, "kernel '%s': the offset is past the driver's limit of %zu", target->name,
+                 device->largest_offset);
     }
+    if (limits->required_sizes[0] != 0)
+        range_require_group(L, target, limits->required_sizes, items);
+    if (target->context->takes_any_group_size)
+        range_check_group_size(L, target, device, items);
+    if (target->context->fails_on_many_groups)
+        range_check_group_count(L, target, items);
 }
 
 static void check_arguments(lua_State *L, const kernel *target, const member *device,
@@ -126,6 +87,18 @@ static void check_arguments(lua_State *L, const kernel *target, const member *de
              (unsigned long long)local_memory, (unsigned long long)device->local_memory);
 }
 
+static void enqueue(lua_State *L, command *self, const kernel *target, const range *items) {
+    /* OpenCL 1.0 takes no offset, not even 0. */
+    const size_t *offset = items->offset.along;
+    cl_int status = opencl.clEnqueueNDRangeKernel(
+        self->queue->base.id, target->base.id, items->global.count,
+        (offset[0] | offset[1] | offset[2]) != 0 ? offset : NULL, items->global.along,
+        items->local.count != 0 ? items->local.along : NULL, COMMAND_EVENTS(*self));
+    if (status != CL_SUCCESS)
+        range_explain_refusal(L, target, self->queue->member, items, status);
+    command_end(L, self, "clEnqueueNDRangeKernel", status, NULL);
+}
+
 /* Leaves the event, if one is wanted, on top of the stack. False says what it does for argument_set. */
 HOT_PATH static bool launch(lua_State *L, int argument_count, int offset_index, int wait_index,
                             bool wants_event) {
@@ -140,19 +113,13 @@ HOT_PATH static bool launch(lua_State *L, int argument_count, int offset_index, 
     if (!limits->is_built)
         fail(L, "the program of kernel '%s' was not built for this queue's device", target->name);
 
-    sizes global = {0, {1, 1, 1}}, local = {0, {1, 1, 1}}, offset = {0};
-    check_sizes(L, GLOBAL, target, "global size", 0, &global);
-    bool is_empty = global.along[0] == 0 || global.along[1] == 0 || global.along[2] == 0;
-    optional_sizes(L, LOCAL, target, "local size", is_empty ? 0 : 1, global.count, &local);
-    optional_sizes(L, offset_index, target, "offset", 0, global.count, &offset);
-    check_global(L, target, device, &global, &offset);
-    if (local.count == 0 && limits->required_sizes[0] != 0) {
-        local = (sizes){global.count, {1, 1, 1}};
-        memcpy(local.along, limits->required_sizes, global.count * sizeof *local.along);
-    }
-    if (local.count != 0 && !is_empty)
-        check_local(L, target, device, limits, &global, &local);
-    check_group_count(L, target, &global, &local);
+    range items = {.global.along = {1, 1, 1}, .local.along = {1, 1, 1}};
+    check_sizes(L, GLOBAL, target, "global size", 0, &items.global);
+    bool is_empty = items.global.along[0] == 0 || items.global.along[1] == 0 || items.global.along[2] == 0;
+    optional_sizes(L, LOCAL, target, "local size", is_empty ? 0 : 1, items.global.count, &items.local);
+    optional_sizes(L, offset_index, target, "offset", 0, items.global.count, &items.offset);
+    if (!is_empty)
+        check_range(L, target, device, limits, &items);
 
     if (argument_count != 0 && argument_count != (int)target->parameter_count)
         fail(L, "kernel '%s' takes %u argument(s) after the global and local sizes, got %d", target->name,
@@ -164,13 +131,10 @@ HOT_PATH static bool launch(lua_State *L, int argument_count, int offset_index, 
             return false;
     check_arguments(L, target, device, limits);
 
-    /* OpenCL 1.0 takes no offset, not even 0. */
-    bool has_offset = (offset.along[0] | offset.along[1] | offset.along[2]) != 0;
     if (is_empty) /* which drivers before OpenCL 2.1 refuse */
         command_mark(L, &self);
     else
-        CL_ENQUEUE(L, self, NULL, clEnqueueNDRangeKernel, target->base.id, global.count,
-                   has_offset ? offset.along : NULL, global.along, local.count != 0 ? local.along : NULL);
+        enqueue(L, &self, target, &items);
     if (wants_event) {
         lua_rawgeti(L, notes, (lua_Integer)target->parameter_count + 1);
         lua_setiuservalue(L, notes - 1, NOTES_SLOT);

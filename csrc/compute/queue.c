@@ -73,8 +73,7 @@ static void check_wait_list(lua_State *L, command *self, int list) {
         if (listed->unset != NULL && !listed->unset->is_blocker) {
             if (self->queue->cannot_defer)
                 refuse_to_defer(L);
-            listed->unset->is_blocker = true;
-            self->context->flight.blockers.count++;
+            add_blocker(&self->context->flight, listed->unset);
         }
     }
     self->queue->lane.may_be_blocked = is_blocked(&self->context->flight);
@@ -113,7 +112,7 @@ void command_end(lua_State *L, command *self, const char *call, cl_int status, h
     check_status(L, call, status);
     flight *work = &self->context->flight;
     if (is_blocked(work))
-        hold_while_blocked(&work->blockers, self->id);
+        lane_hold(&self->queue->lane, self->id);
     if (self->event != NULL)
         event_open(self->event, self->id);
     else if (self->needs_id)
@@ -164,7 +163,8 @@ static int queue_flush(lua_State *L) {
 static int queue_finish(lua_State *L) {
     queue *self = check_queue(L, 1);
     context *owner = context_of(&self->base);
-    wait_for_lane(L, &self->lane);
+    if (!wait_for_lane(L, &self->lane))
+        return wait_again(L, queue_finish);
     end_finished_transfers(&owner->flight);
     lua_settop(L, 1);
     tell_listeners(L, owner);

@@ -111,15 +111,15 @@ static void forget_mapping(array *self) {
 }
 
 static void unmap(array *self) {
-    context *owner = context_of(self->queue);
+    lane *mapper = &((queue *)self->queue)->lane;
     cl_event id;
     if (self->count > 0 && opencl.clEnqueueUnmapMemObject(self->queue->id, self->base.parent->id,
                                                           self->base.id, 0, NULL, &id) == CL_SUCCESS) {
-        hold_while_blocked(&owner->flight.blockers, id);
+        lane_hold(mapper, id);
         opencl.clReleaseEvent(id);
     }
-    ((queue *)self->queue)->lane.has_passed_fence = true;
-    lane_flush(&((queue *)self->queue)->lane);
+    mapper->has_passed_fence = true;
+    lane_flush(mapper);
     forget_mapping(self);
 }
 

@@ -5,8 +5,12 @@
 #include "base/error.h"
 #include "compute/flight.h"
 
-/* Each raises if the command failed or the wait gave up. */
-void wait_for_event(lua_State *L, flight *owner, cl_event id);
-void wait_for_lane(lua_State *L, lane *self);
+/* Each raises if the command failed or the wait gave up. False says that a signal handler has set a Lua hook,
+ * as the interpreter's does for Ctrl-C; the caller then ends with wait_again. */
+bool wait_for_event(lua_State *L, flight *owner, cl_event id);
+bool wait_for_lane(lua_State *L, lane *self);
+
+/* Calls the waiting method again on the object at index 1. The hook runs first, and may raise. */
+int wait_again(lua_State *L, lua_CFunction method);
 
 #endif

@@ -187,4 +187,6 @@ void open_system(lua_State *L) {
     luaL_setfuncs(L, functions, 0);
     lua_pushstring(L, os_loader_name());
     lua_setfield(L, -2, "loaderName");
+    lua_pushstring(L, os_preloaded_driver());
+    lua_setfield(L, -2, "preloadedDriver");
 }

@@ -29,6 +29,12 @@ static os_activity read_stat(const char *folder) {
     return (os_activity){state == 'R', total / (double)sysconf(_SC_CLK_TCK)};
 }
 
+static bool is_calling_thread(const char *id) {
+    char own[64] = "";
+    const char *slash = readlink("/proc/thread-self", own, sizeof own - 1) > 0 ? strrchr(own, '/') : NULL;
+    return slash != NULL && strcmp(slash + 1, id) == 0;
+}
+
 static void add_process(os_activity *sum, int process, int generation);
 
 static void add_children(os_activity *sum, const char *thread_folder, int generation) {
@@ -54,7 +60,8 @@ static void add_process(os_activity *sum, int process, int generation) {
         if (entry->d_name[0] == '.')
             continue;
         snprintf(folder, sizeof folder, "/proc/%d/task/%.16s", process, entry->d_name);
-        sum->is_runnable = sum->is_runnable || read_stat(folder).is_runnable;
+        if (!sum->is_runnable && !is_calling_thread(entry->d_name))
+            sum->is_runnable = read_stat(folder).is_runnable;
         add_children(sum, folder, generation + 1);
     }
     closedir(threads);
@@ -64,4 +71,10 @@ os_activity os_descendants_activity(void) {
     os_activity sum = {0};
     add_children(&sum, "/proc/thread-self", 1);
     return sum;
+}
+
+bool os_is_busy_elsewhere(void) {
+    os_activity sum = {0};
+    add_process(&sum, getpid(), 0);
+    return sum.is_runnable;
 }

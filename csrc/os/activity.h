@@ -11,4 +11,7 @@ typedef struct os_activity {
 
 os_activity os_descendants_activity(void);
 
+/* Whether another thread of this process, or of a descendant, is computing or waiting for a processor. */
+bool os_is_busy_elsewhere(void);
+
 #endif

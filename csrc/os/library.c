@@ -31,6 +31,27 @@ void *os_open_library(const char *name, char *reason, size_t size) {
     return library;
 }
 
+/* The file in which the process's global names give this function, or NULL. */
+static const char *file_with(const char *function) {
+    void *address = dlsym(RTLD_DEFAULT, function);
+    Dl_info owner;
+    return address != NULL && dladdr(address, &owner) != 0 ? owner.dli_fname : NULL;
+}
+
+/* A loader or a tracer also has clGetPlatformIDs, but only a driver has the call that loaders look for. */
+const char *os_preloaded_driver(void) {
+    const char *opencl = file_with("clGetPlatformIDs"), *driver = file_with("clIcdGetPlatformIDsKHR");
+    return opencl != NULL && driver != NULL && strcmp(opencl, driver) == 0 ? driver : NULL;
+}
+
+void *os_open_loader(char *reason, size_t size) {
+    bool has_opencl = os_preloaded_driver() != NULL || dlopen(LOADER_NAME, RTLD_LAZY | RTLD_GLOBAL) != NULL;
+    void *process = has_opencl ? dlopen(NULL, RTLD_LAZY) : NULL;
+    if (process == NULL)
+        snprintf(reason, size, "%s", dlerror());
+    return process;
+}
+
 void *os_open_nvml(void) {
     return dlopen(NVML_NAME, RTLD_LAZY | RTLD_LOCAL);
 }
@@ -47,7 +68,8 @@ void os_pin_module(void) {
 }
 
 const char *os_loader_name(void) {
-    return LOADER_NAME;
+    const char *preloaded = os_preloaded_driver();
+    return preloaded != NULL ? preloaded : LOADER_NAME;
 }
 
 bool os_is_library_loaded(const char *name) {

@@ -5,6 +5,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* The file of a driver that takes the loader's place in this process, as `oclgrind` has one do; or NULL. */
+const char *os_preloaded_driver(void);
+
+/* Opens the OpenCL ICD loader for good, or returns NULL and writes the linker's reason. Functions are then
+ * found as in a program that was linked with it, so those of a preloaded library come first. */
+void *os_open_loader(char *reason, size_t size);
+
 /* Opens a library for good, or returns NULL and writes the linker's reason. */
 void *os_open_library(const char *name, char *reason, size_t size);
 /* Opens NVIDIA's management library for good, or returns NULL. */
@@ -14,6 +21,7 @@ void *os_symbol(void *library, const char *name);
 /* Keeps this module mapped after its lua_State closes, since the process holds callbacks into it. */
 void os_pin_module(void);
 
+/* The loader, or the driver in its place. */
 const char *os_loader_name(void);
 bool os_is_library_loaded(const char *name);
 

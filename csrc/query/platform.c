@@ -4,6 +4,7 @@
 #include <CL/cl_ext.h>
 #include <string.h>
 
+#include "os/stack.h"
 #include "os/thread.h"
 
 static cl_int platform_info(handle *self, cl_uint code, size_t size, void *value, size_t *size_out) {
@@ -35,8 +36,10 @@ static cl_int list_ids(cl_platform_id platform, cl_device_type type, cl_uint roo
     /* PoCL starts its devices in the first of these calls, and shows none to a thread that comes meanwhile.
      */
     os_lock();
+    size_t usual_stack = os_enlarge_stacks();
     cl_int status = type == PLATFORMS ? opencl.clGetPlatformIDs(room, ids, count)
                                       : opencl.clGetDeviceIDs(platform, type, room, ids, count);
+    os_restore_stacks(usual_stack);
     os_unlock();
     return status;
 }

@@ -84,6 +84,13 @@ describe("capabilities of a driver", function()
     end)
   end
 
+  for driver, isNewest in pairs { intel = true, pocl = false } do
+    it("know whether " .. driver .. " has OpenCL 3.1", function()
+      local code = "print(cl.createDeviceCapabilities(cl.listCLDevices()[1]).OpenCL31)"
+      assert.equal(tostring(isNewest) .. "\n", run.script(code, { env = drivers.env(driver) }).stdout)
+    end)
+  end
+
   it("give the loader's addresses, and no flag, without a platform", function()
     local result = run.script([[
       local loader = cl.getICD()

@@ -70,8 +70,6 @@ describe("an event", function()
   end)
 
   it("lets a script wait for other work while a user event is not set", function()
-    -- A driver may compile at the first launch, for longer than a wait beside a user event lasts.
-    queue:launch(step, 1, nil, cell, 0):wait()
     local blocker <close> = context:createUserEvent()
     context:createCommandQueue():putMarker(blocker, nil)
     queue:launch(step, 1, nil, cell, 7)

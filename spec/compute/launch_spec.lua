@@ -61,7 +61,7 @@ describe("a launch", function()
   end)
 
   it("checks the sizes, and says which would do", function()
-    local limit = saxpy:getWorkGroupSize()
+    local limit = context.device.maxWorkGroupSize
     refuses({ "64 does not divide the global size 1000", "local size of 50", "up to 1024" }, saxpy, 1000, 64, 2, x, y)
     refuses({ "global size", "0 or more", "got -1" }, saxpy, -1, nil, 2, x, y)
     refuses("got 2.5", saxpy, 2.5, nil, 2, x, y)
@@ -69,7 +69,6 @@ describe("a launch", function()
     refuses("1 to 3 dimensions, got 4", saxpy, { 1, 1, 1, 1 }, nil, 2, x, y)
     refuses("has 2 dimension(s) but the local size has 1", saxpy, { 3, 1 }, 1, 2, x, y)
     refuses("limit of " .. limit, saxpy, 2 * limit, 2 * limit, 2, x, y)
-    refuses("work-groups are more than the limit", saxpy, { 1 << 20, 1 << 20 }, { 1, 1 }, 2, x, y)
   end)
 
   it("passes every scalar type exactly", function()

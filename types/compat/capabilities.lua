@@ -11,6 +11,7 @@
 ---@field OpenCL21 boolean
 ---@field OpenCL22 boolean
 ---@field OpenCL30 boolean
+---@field OpenCL31 boolean
 ---@field clBuildProgram integer|false
 ---@field clCloneKernel integer|false
 ---@field clCommandBarrierWithWaitListKHR integer|false

@@ -6,6 +6,7 @@ local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
 local lineage = require "clinfo.compute.lineage"
 local memory = require "clinfo.compute.memory"
+local refusal = require "clinfo.compute.refusal"
 local resource = require "clinfo.compute.resource"
 local transfer = require "clinfo.compute.transfer"
 local units = require "clinfo.base.units"
@@ -29,11 +30,24 @@ local WIDEST_PATTERN = 16
 ---@param host clinfo.Array?
 ---@return clinfo.Buffer
 local function newBuffer(notes, flags, host)
-  local bytes = memory.checkSize(notes.context, notes.element, math.max(notes.count, 1))
+  local bytes = check.bytes(math.max(notes.count, 1), notes.element)
   if notes.count == 0 then
     flags, host = flags & memory.ACCESS, nil
   end
   return core.note(core.createBuffer(notes.context, notes.element, bytes, flags, host), notes)
+end
+
+---Some drivers allocate more than the limit that they report, so that only explains a failure.
+---@generic T
+---@param notes clinfo.BufferNotes
+---@param create fun(): T
+---@return T
+local function allocate(notes, create)
+  return refusal.explained(function()
+    return memory.allocate(notes.context, create)
+  end, function()
+    return memory.excess(notes.context, notes.element, notes.count)
+  end)
 end
 
 ---Calls `prepare`, and releases the buffer at once if that fails, so that its memory is free for the next try.
@@ -56,7 +70,8 @@ local function newZeroed(notes)
   local self = newBuffer(notes, notes.flags & ~FLAGS.COPY_BUFFER)
   return prepared(self, function(queue)
     local bytes = self:getCLSize()
-    event.complete(core.fill(queue, nil, self, ("\0"):rep(math.min(bytes & -bytes, WIDEST_PATTERN)), 0, bytes))
+    local zeros = ("\0"):rep(math.min(bytes & -bytes, WIDEST_PATTERN))
+    event.complete(transfer.fillBytes({ queue = queue }, self, zeros, 0, bytes))
     return self
   end)
 end
@@ -72,9 +87,8 @@ function buffer.create(context, typeName, contents, ...)
   local zeros ---@type clinfo.Array?
   if type(contents) == "number" then
     notes.count, notes.isBlank = check.count(contents, "a buffer's length"), true
-    memory.checkSize(context, notes.element, notes.count)
     if canFill and notes.count > 0 and notes.flags & FLAGS.USE_BUFFER == 0 then
-      return memory.allocate(context, function()
+      return allocate(notes, function()
         return newZeroed(notes)
       end)
     end
@@ -82,7 +96,7 @@ function buffer.create(context, typeName, contents, ...)
   end
   return memory.createFrom(notes, zeros or contents --[[@as clinfo.Data]], function(flags, host)
     notes.count = array.countAs(host, notes.element, "buffer")
-    return memory.allocate(context, function()
+    return allocate(notes, function()
       return newBuffer(notes, flags, host)
     end)
   end)
@@ -99,7 +113,7 @@ function buffer.createArray(context, typeName, contents, ...)
   local element = check.element(typeName)
   local function pinned(count)
     local notes = { context = context, element = element, flags = FLAGS.ALLOCATE_BUFFER, count = math.max(count, 1) }
-    local whole = memory.allocate(context, function()
+    local whole = allocate(notes, function()
       local storage = newBuffer(notes, notes.flags)
       return prepared(storage, function(queue)
         local made, mapped = transfer.map({ queue = queue }, storage, "READ_WRITE", 0, nil, true)
@@ -119,7 +133,7 @@ function buffer.createArray(context, typeName, contents, ...)
 end
 
 ---A buffer over part of this one's memory. Its host side is that part of this one's.
----@param offset integer in elements; in bytes it must be a multiple of the device's `memBaseAddrAlign` / 8
+---@param offset integer in elements; most drivers need it in bytes to be a multiple of the device's `memBaseAddrAlign` / 8
 ---@param count integer
 ---@param ... clinfo.MemoryFlag
 ---@return clinfo.Buffer
@@ -128,16 +142,21 @@ function Buffer:createSubBuffer(offset, count, ...)
   check.version(notes.context, "1.1", "a sub-buffer")
   offset, count = check.range(offset, check.count(count, "a buffer's length"), notes.count, "take", "buffer")
   local size, access = notes.element.size, memory.flags(...)
-  local alignment = core.check(notes.context, "context").alignment
   if access & ~memory.ACCESS ~= 0 then
     errors.raise "a sub-buffer takes only READ_WRITE, READ_ONLY or WRITE_ONLY"
-  elseif count > 0 and offset * size % alignment ~= 0 then
-    local message = "a sub-buffer's offset must be a multiple of %d elements (%d bytes) here, got %d"
-    errors.raise(message, math.max(alignment // size, 1), alignment, offset)
   end
   access = access > 0 and access or notes.flags & memory.ACCESS
   local start, flags = (notes.start or 0) + offset * size, access | notes.flags & ~memory.ACCESS
-  local part = core.note(core.viewBuffer(self, notes.element, access, start, count * size),
+  local view = refusal.explained(function()
+    return core.viewBuffer(self, notes.element, access, start, count * size)
+  end, function(code)
+    if code == "CL_MISALIGNED_SUB_BUFFER_OFFSET" then
+      local alignment = core.notesOf(notes.context).alignment
+      local message = "a sub-buffer's offset must be a multiple of %d elements (%d bytes) here, got %d"
+      return message:format(math.max(alignment // size, 1), alignment, offset)
+    end
+  end)
+  local part = core.note(view,
     { context = notes.context, element = notes.element, count = count, flags = flags, parent = self, start = start })
   core.notesOf(part).sliceOfParent = function()
     local host = self:getBuffer()
@@ -166,7 +185,7 @@ end
 ---@param host clinfo.Array
 ---@return clinfo.Buffer
 function Buffer:cloneWith(host)
-  return Buffer.as(self, array.element(host).name):use(host)
+  return Buffer.as(self, array.element(host)):use(host)
 end
 
 ---@return clinfo.Buffer[]

@@ -9,6 +9,7 @@ local image = require "clinfo.compute.image"
 local lineage = require "clinfo.compute.lineage"
 local lists = require "clinfo.model.lists"
 local live = require "clinfo.model.live"
+local memory = require "clinfo.compute.memory"
 local object = require "clinfo.model.object"
 local printing = require "clinfo.base.printing"
 local queue = require "clinfo.compute.queue"
@@ -189,6 +190,12 @@ function Context:getMaxFlopsDevice(...)
   return lists.maxFlopsDevice(Context.getDevices(self), ...)
 end
 
+---The largest `memBaseAddrAlign` among its devices, in bits.
+---@return integer
+function Context:getMaxMemBaseAddrAlign()
+  return core.check(self, "context").alignment * 8
+end
+
 ---Profiling is on unless turned off.
 ---@param device? clinfo.Device the first by default
 ---@param options? { profiling: boolean?, outOfOrder: boolean? }
@@ -231,7 +238,11 @@ end
 function Context:createBuffer(typeName, contents, ...)
   local untyped = typeName --[[@as any]]
   local implied = core.typeOf(untyped) == "array" and untyped.type or math.type(untyped) and "char"
-  if not implied then
+  local hasContents = contents ~= nil and not memory.FLAGS[contents]
+  if not (implied or hasContents or pcall(check.element, typeName)) then
+    errors.raise('a buffer needs a type and then its contents, as in createBuffer("float", data); got only %s',
+      core.describe(typeName))
+  elseif not implied then
     return buffer.create(self, typeName, contents, ...)
   elseif contents == nil then
     return buffer.create(self, implied, untyped)

@@ -2,6 +2,7 @@
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local listeners = require "clinfo.compute.listeners"
 local resource = require "clinfo.compute.resource"
 
 ---@class clinfo.Event: clinfo.OpenCLObject
@@ -28,6 +29,10 @@ local TYPES = {
   "UNMAP_MEM_OBJECT", "MARKER", "ACQUIRE_GL_OBJECTS", "RELEASE_GL_OBJECTS", "READ_BUFFER_RECT", "WRITE_BUFFER_RECT",
   "COPY_BUFFER_RECT", "USER", "BARRIER", "MIGRATE_MEM_OBJECTS", "FILL_BUFFER", "FILL_IMAGE",
 }
+
+---The first event of a command that ran in pieces, by the last, which stands for the whole.
+---@type table<clinfo.Event, clinfo.Event>
+local firstPieces = setmetatable({}, { __mode = "k" })
 
 ---@param self clinfo.Event
 ---@return clinfo.Queue?
@@ -71,7 +76,7 @@ end
 ---@return integer?
 ---@return string? reason
 local function stamp(self, name)
-  local nanoseconds, code = core.info(self, STAMPS[name], "ulong")
+  local nanoseconds, code = core.info(name ~= "END" and firstPieces[self] or self, STAMPS[name], "ulong")
   if code then
     return nil, ("the driver has no %s time for this command: %s"):format(name, errors.status(code))
   end
@@ -144,48 +149,13 @@ function Event:setComplete()
   return Event.setStatus(self, "COMPLETE")
 end
 
----@type table<clinfo.Context, {event: clinfo.Event, listener: function}[]>
-local listeners = setmetatable({}, { __mode = "k" })
-
 ---Has `listener(event, statusCode)` called once the command is over. Drivers never call into Lua, so the call comes
 ---from the first `wait`, `finish` or poll in this context that finds it over.
 ---@param listener fun(event: clinfo.Event, status: integer)
 ---@return clinfo.Event self
 function Event:registerCallback(listener)
-  local queue = queueOf(self)
-  local context = core.ownerOf(queue or self)
-  listeners[context] = listeners[context] or {}
-  table.insert(listeners[context], { event = self, listener = errors.checkType(listener, "function", "the listener") })
-  core.listen(context, true)
+  listeners.add(self, queueOf(self), errors.checkType(listener, "function", "the listener"))
   return self
-end
-
----Takes the first listener whose event is over. It looks afresh each time, since a listener may do anything.
----@return {event: clinfo.Event, listener: function}?
----@return integer? status
-local function takeDueListener()
-  for context, waiting in pairs(listeners) do
-    for position, entry in ipairs(waiting) do
-      local status = not entry.event:isReleased() and core.eventStatus(entry.event, true)
-      if not status or status <= 0 then
-        return table.remove(waiting, position), status or nil
-      end
-    end
-    if not waiting[1] then
-      listeners[context] = nil
-      if not context:isReleased() then
-        core.listen(context, false)
-      end
-    end
-  end
-end
-
-function core.onProgress()
-  for entry, status in takeDueListener do
-    if status then
-      entry.listener(entry.event, status)
-    end
-  end
 end
 
 ---@param context clinfo.Context
@@ -193,6 +163,15 @@ end
 function event.createUserEvent(context)
   check.version(context, "1.1", "a user event")
   return core.createUserEvent(context)
+end
+
+---Makes `last` the event of all the commands from `first` on, each of which waits for the one before.
+---@param first clinfo.Event
+---@param last clinfo.Event
+---@return clinfo.Event last
+function event.spanning(first, last)
+  firstPieces[last] = first ~= last and first or nil
+  return last
 end
 
 ---Waits for a command whose event the script never sees.

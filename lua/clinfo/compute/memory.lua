@@ -56,18 +56,30 @@ function memory.notes(self)
   return core.typeOf(self) == "image" and core.check(self, "image") or core.check(self, "buffer")
 end
 
----The size of `count` elements, which must fit one allocation.
+---Says so if `count` elements are more than the devices promise to allocate at once.
+---@param context clinfo.Context
+---@param element clinfo.Element
+---@param count integer
+---@return string?
+function memory.excess(context, element, count)
+  local bytes, most = check.bytes(count, element), core.check(context, "context").largestAllocation
+  if bytes > most then
+    local message = "%d elements of %s are %d bytes, but one allocation is limited to %d (%d elements)"
+    return message:format(count, element.name, bytes, most, most // element.size)
+  end
+end
+
+---The size of `count` elements or pixels, which must fit one allocation.
 ---@param context clinfo.Context
 ---@param element clinfo.Element
 ---@param count integer
 ---@return integer
 function memory.checkSize(context, element, count)
-  local bytes, most = check.bytes(count, element), core.check(context, "context").largestAllocation
-  if bytes > most then
-    local message = "%d elements of %s are %d bytes, but one allocation is limited to %d (%d elements)"
-    errors.raise(message, count, element.name, bytes, most, most // element.size)
+  local excess = memory.excess(context, element, count)
+  if excess then
+    errors.raise("%s", excess)
   end
-  return bytes
+  return check.bytes(count, element)
 end
 
 ---Calls `attempt`; if memory has run out, frees all garbage and the pool, and calls it once more.
@@ -112,8 +124,9 @@ function memory.createFrom(notes, data, create)
   elseif isUsed then
     notes.host = array.new(notes.element, data)
   end
-  local alignment = math.min(core.notesOf(notes.context).alignment, WIDEST_ELEMENT)
-  if isUsed and core.address(notes.host) % alignment ~= 0 then
+  local contextNotes = core.notesOf(notes.context)
+  local alignment = math.min(contextNotes.alignment, WIDEST_ELEMENT)
+  if isUsed and contextNotes.quirks.needsAlignedHostMemory and core.address(notes.host) % alignment ~= 0 then
     errors.raise("with USE_BUFFER the array must start at a multiple of %d bytes, which this slice does not", alignment)
   end
   return array.using(notes.element, notes.host or data, function(host)

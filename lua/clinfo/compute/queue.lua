@@ -11,6 +11,7 @@ local named = require "clinfo.compute.named"
 local pixels = require "clinfo.compute.pixels"
 local put = require "clinfo.compute.put"
 local quirksOf = require "clinfo.compute.quirks"
+local refusal = require "clinfo.compute.refusal"
 local resource = require "clinfo.compute.resource"
 local transfer = require "clinfo.compute.transfer"
 
@@ -85,11 +86,14 @@ end
 ---@return clinfo.Queue
 function queue.create(context, device, ...)
   local options = readOptions(...)
-  if options.outOfOrder and not (check.device(device).queueProperties or {}).OUT_OF_ORDER_MODE then
-    errors.raise("%s has no out-of-order queues: it lacks CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE", device)
-  end
   local properties = (options.outOfOrder and OUT_OF_ORDER or 0) | (options.profiling == false and 0 or PROFILING)
-  return queue.open(context, device, properties)
+  return refusal.explained(function()
+    return queue.open(context, device, properties)
+  end, function()
+    if options.outOfOrder and not (device.queueProperties or {}).OUT_OF_ORDER_MODE then
+      return ("%s has no out-of-order queues: it lacks CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"):format(device)
+    end
+  end)
 end
 
 ---@param turn clinfo.Turn

@@ -9,7 +9,12 @@
 ---@field finishSkipsFlushed? boolean clFinish waits only for the commands that it flushes itself
 ---@field commandsRetainNothing? boolean so a command that waits for a user event dies with its kernel or buffers
 ---@field has32BitSizes? boolean a larger global size aborts
+---@field has32BitOffsets? boolean a larger global offset gives wrong ids
 ---@field failsOnManyGroups? boolean a launch of 2^32 work-groups or more crashes, or runs the wrong ones
+---@field takesAnyGroupSize? boolean it launches a group past the device's limit, and crashes on a huge one
+---@field failsOnLongFills? boolean a fill of 2^31 elements or more hangs, or stops short
+---@field abortsWithoutMemory? boolean it allocates a buffer at its first use, and cannot report a failure there
+---@field needsAlignedHostMemory? boolean a kernel crashes on a USE_BUFFER buffer that is not aligned for its vectors
 ---@field copiesNoSubBuffers? boolean a rectangular or image copy crashes on one
 ---@field misplacesSubBuffersInImageCopies? boolean a copy from one to an image reads at the wrong offset
 ---@field movesNoImagesOnSubDevices? boolean any transfer of one crashes there
@@ -60,6 +65,7 @@ local IMAGES_AND_ATOMICS = {
 
 ---@type clinfo.Fault[]
 local FAULTS = {
+  { DRIVERS.pocl, "abortsWithoutMemory", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "buildsBinariesOnce", seen = { "3.1", "3.1" }, mended = "5.0", refuses = true },
   { DRIVERS.pocl, "cannotDefer", devices = "basic-", seen = { "3.1", "3.1" }, mended = "5.0", refuses = true },
   { DRIVERS.pocl, "compilesForBinaries", seen = { "3.1", "7.1" } },
@@ -70,6 +76,7 @@ local FAULTS = {
   { DRIVERS.pocl, "missesSamplersBehindTypedefs", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "trustsBinaries", value = "pocl", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
+  { DRIVERS.pocl, "needsAlignedHostMemory", seen = { "3.1", "7.1" }, refuses = true },
 
   { DRIVERS.rusticl, "trustsBinaries", value = "rusticl", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "compilesForBinaries", seen = { "22.3", "22.3" } },
@@ -80,6 +87,7 @@ local FAULTS = {
   { DRIVERS.rusticl, "has32BitSizes", seen = { "22.3", "22.3" }, mended = "25.0", refuses = true },
   { DRIVERS.rusticl, "misplacesSubBuffersInImageCopies", seen = { "22.3", "26.1" } },
   { DRIVERS.rusticl, "missesChangedHeaders", seen = { "22.3", "22.3" } },
+  { DRIVERS.rusticl, "takesAnyGroupSize", seen = { "22.3", "22.3" }, refuses = true },
 
   {
     DRIVERS.clover, "abortsOn", value = IMAGES_AND_ATOMICS, devices = "llvmpipe",
@@ -92,6 +100,7 @@ local FAULTS = {
   { DRIVERS.clover, "commandsRetainNothing", seen = { "22.3", "22.3" } },
   { DRIVERS.clover, "crashesOnStrayOptions", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.clover, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
+  { DRIVERS.clover, "has32BitOffsets", seen = { "22.3", "22.3" }, refuses = true },
 
   { DRIVERS.oclgrind, "crashesOnStrayOptions", seen = { "21.10", "21.10" }, refuses = true },
   { DRIVERS.oclgrind, "failsOnManyGroups", seen = { "21.10", "21.10" }, refuses = true },
@@ -101,6 +110,7 @@ local FAULTS = {
   { DRIVERS.oclgrind, "missesSamplersBehindTypedefs", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "needsSource", seen = { "21.10", "21.10" } },
 
+  { DRIVERS.nvidia, "failsOnLongFills", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },
 }
 

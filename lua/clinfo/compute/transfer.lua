@@ -3,6 +3,9 @@ local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local event = require "clinfo.compute.event"
+local overlap = require "clinfo.compute.overlap"
+local refusal = require "clinfo.compute.refusal"
 local staging = require "clinfo.compute.staging"
 
 local transfer = {}
@@ -11,6 +14,9 @@ local transfer = {}
 local WIDEST_PATTERN = 128
 
 transfer.MAP_FLAGS = { READ = 1, WRITE = 2, READ_WRITE = 3 }
+
+-- The most that one command fills on a driver that fails on long fills.
+local PIECE_ELEMENTS, PIECE_BYTES = 1 << 30, 1 << 32
 
 ---The queue and the events that a command waits for.
 ---@class clinfo.Turn
@@ -60,13 +66,33 @@ function transfer.copy(turn, source, target, sourceOffset, targetOffset, count)
   check.sameScalar(from.element, "source", to.element, "target")
   sourceOffset, count = check.range(sourceOffset, count, from.count, "copy", "source")
   targetOffset = check.range(targetOffset, count, to.count * to.element.size // size, "copy", "target")
-  if source == target and math.abs(sourceOffset - targetOffset) < count then
+  local sourcePlace, targetPlace, region = { sourceOffset * size }, { targetOffset * size }, { count * size }
+  if overlap.exists(source, target, sourcePlace, targetPlace, region) then
     errors.raise("cannot copy %d elements from offset %d to %d: the ranges overlap", count, sourceOffset, targetOffset)
   elseif count == 0 then
     return core.marker(turn.queue, turn.after)
   end
-  local region = { count * size }
-  return core.copy(turn.queue, turn.after, source, target, { sourceOffset * size }, { targetOffset * size }, region)
+  return core.copy(turn.queue, turn.after, source, target, sourcePlace, targetPlace, region)
+end
+
+---Repeats a pattern over a range that is not empty.
+---@param turn clinfo.Turn
+---@param buffer clinfo.Buffer
+---@param pattern string
+---@param offset integer in bytes
+---@param bytes integer
+---@return clinfo.Event
+function transfer.fillBytes(turn, buffer, pattern, offset, bytes)
+  local piece = bytes
+  if core.notesOf(contextOf(turn.queue)).quirks.failsOnLongFills then
+    piece = math.min(bytes, PIECE_ELEMENTS * #pattern, PIECE_BYTES - PIECE_BYTES % #pattern)
+  end
+  local first = core.fill(turn.queue, turn.after, buffer, pattern, offset, piece)
+  local last = first
+  for done = piece, bytes - 1, piece do
+    last = core.fill(turn.queue, { last }, buffer, pattern, offset + done, math.min(piece, bytes - done))
+  end
+  return event.spanning(first, last)
 end
 
 ---@param turn clinfo.Turn
@@ -86,7 +112,7 @@ function transfer.fill(turn, buffer, value, offset, count)
     local copies <close> = array.zeros(notes.element, count):fill(value)
     return core.transfer(turn.queue, turn.after, true, buffer, copies, offset * #pattern, count * #pattern)
   end
-  return core.fill(turn.queue, turn.after, buffer, pattern, offset * #pattern, count * #pattern)
+  return transfer.fillBytes(turn, buffer, pattern, offset * #pattern, count * #pattern)
 end
 
 ---@param turn clinfo.Turn
@@ -102,8 +128,8 @@ function transfer.map(turn, buffer, mode, offset, count, ownsBuffer)
   local element, flags = notes.element, check.oneOf(mode, transfer.MAP_FLAGS, "map mode")
   offset, count = check.range(offset, count, notes.count, "map", "buffer")
   local origin, region = { offset * element.size }, { count * element.size }
-  local event, mapped = core.map(turn.queue, turn.after, buffer, flags, origin, region, element, ownsBuffer)
-  return event, core.note(mapped, element)
+  local made, mapped = core.map(turn.queue, turn.after, buffer, flags, origin, region, element, ownsBuffer)
+  return made, core.note(mapped, element)
 end
 
 ---The buffer to name in a rectangular or image copy, with the place's x moved to suit it.
@@ -114,10 +140,7 @@ end
 function transfer.forCopy(buffer, place)
   local notes = core.check(buffer, "buffer")
   if notes.start and core.check(notes.context, "context").quirks.copiesNoSubBuffers then
-    while core.typeOf(core.ownerOf(buffer)) == "buffer" do
-      buffer = core.ownerOf(buffer)
-    end
-    place[1] = place[1] + notes.start
+    buffer, place[1] = overlap.storageOf(buffer), place[1] + notes.start
   end
   return buffer, place
 end
@@ -141,9 +164,9 @@ function transfer.place(box, region, length, size, noun)
   local slice = (box.slicePitch or 0) > 0 and box.slicePitch or row * 1.0 * region[2]
   if row < region[1] then
     errors.raise("the %s's row pitch of %d is less than the width of %d", noun, row, region[1])
-  elseif slice < row * 1.0 * region[2] or slice % row ~= 0 then
-    errors.raise("the %s's slice pitch of %.0f must be a multiple of its row pitch of %d, for %d rows or more",
-      noun, slice, row, region[2])
+  elseif slice < row * 1.0 * region[2] then
+    errors.raise("the %s's slice pitch of %.0f is less than %d rows at its row pitch of %d",
+      noun, slice, region[2], row)
   end
   -- In floats, which cannot wrap around.
   local finish = (z + 0.0 + region[3] - 1) * slice + (y + 0.0 + region[2] - 1) * row + x + region[1]
@@ -151,6 +174,19 @@ function transfer.place(box, region, length, size, noun)
     errors.raise("the rectangle ends at element %.0f, past the end of the %s, which has %d", finish, noun, length)
   end
   return { x * size, y, z, row * size, math.tointeger(slice) * size }
+end
+
+---Enqueues a rectangular transfer. Only some drivers insist on slices of whole rows.
+---@param first integer[] a place
+---@param second integer[]
+---@param enqueue fun(): clinfo.Event
+---@return clinfo.Event
+local function withPitches(first, second, enqueue)
+  return refusal.explained(enqueue, function(code)
+    if code == "CL_INVALID_VALUE" and (first[5] % first[4] ~= 0 or second[5] % second[4] ~= 0) then
+      return "on this driver a slice pitch must be a multiple of its row pitch"
+    end
+  end)
 end
 
 ---@param turn clinfo.Turn
@@ -182,7 +218,9 @@ function transfer.rect(turn, isWrite, buffer, host, bufferBox, hostBox, region)
   end
   local inBuffer = transfer.place(bufferBox, region, notes.count, size, "buffer")
   local inHost = transfer.place(hostBox, region, array.countAs(host, notes.element, "buffer"), size, "array")
-  return core.transferRect(turn.queue, turn.after, isWrite, buffer, host, inBuffer, inHost, bytes)
+  return withPitches(inBuffer, inHost, function()
+    return core.transferRect(turn.queue, turn.after, isWrite, buffer, host, inBuffer, inHost, bytes)
+  end)
 end
 
 ---@param turn clinfo.Turn
@@ -202,9 +240,14 @@ function transfer.copyRect(turn, source, target, sourceBox, targetBox, region)
   end
   local sourcePlace = transfer.place(sourceBox, region, from.count, size, "source")
   local targetPlace = transfer.place(targetBox, region, to.count * to.element.size // size, size, "target")
+  if overlap.exists(source, target, sourcePlace, targetPlace, bytes) then
+    errors.raise "cannot copy the rectangle: the two ranges overlap"
+  end
   source, sourcePlace = transfer.forCopy(source, sourcePlace)
   target, targetPlace = transfer.forCopy(target, targetPlace)
-  return core.copy(turn.queue, turn.after, source, target, sourcePlace, targetPlace, bytes)
+  return withPitches(sourcePlace, targetPlace, function()
+    return core.copy(turn.queue, turn.after, source, target, sourcePlace, targetPlace, bytes)
+  end)
 end
 
 return transfer

@@ -26,6 +26,10 @@ end
 
 ---@type clinfo.InstallationCheck
 local function checkRegistered(survey, add)
+  if core.preloadedDriver then
+    local message = ("%s takes the loader's place, so no registered driver is used"):format(core.preloadedDriver)
+    return add(finding.new("preloaded", not survey.census.hasDevice, message, "To examine those", "unset LD_PRELOAD"))
+  end
   local found, place = unseen.examine(survey), registrations.place()
   local _, reason = core.listFolder(place)
   local message = "no driver is registered: " .. place .. (reason and ": " .. reason or " has no .icd file")

@@ -126,10 +126,13 @@ local function inPlace()
     other and { drivers = registrations.inFolder(other), reason = reason, folder = other } or nil
 end
 
----@return clinfo.Registration[] drivers all that the loader tries, in its order
+---@return clinfo.Registration[] drivers all that the loader tries, in its order; none if a driver takes its place
 ---@return clinfo.Oversight[]
 function registrations.list()
   local drivers, oversights = {}, {}
+  if core.preloadedDriver then
+    return drivers, oversights
+  end
   for _, source in ipairs { inFilenames, inPlace } do
     local found, oversight = source()
     table.move(found, 1, #found, #drivers + 1, drivers)

@@ -39,8 +39,11 @@ local function bytesOf(propertyType, answer)
   return FORMATS[propertyType.layout]:pack(number(answer))
 end
 
+-- The queries that a description may answer, and that are no property.
+local OTHER_ROWS = { CL_KERNEL_WORK_GROUP_SIZE = { code = 0x11B0, type = byName.CL_DEVICE_MAX_WORK_GROUP_SIZE.type } }
+
 local function rowOf(name)
-  return byName[name] or error("the fake driver knows no query " .. name)
+  return byName[name] or OTHER_ROWS[name] or error("the fake driver knows no query " .. name)
 end
 
 local function answerRecord(name, answer)

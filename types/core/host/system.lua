@@ -1,7 +1,8 @@
 ---@meta _
 
 ---@class clinfo.core
----@field loaderName string the ICD loader's library on this system
+---@field loaderName string the ICD loader's library on this system, or the preloaded driver
+---@field preloadedDriver string? the file of a driver that takes the loader's place, as under `oclgrind`
 local core = {}
 
 ---@class clinfo.FileFacts

@@ -32,6 +32,8 @@ return {
     clGetKernelSubGroupInfo clSetDefaultDeviceCommandQueue]],
   OpenCL22 = "clSetProgramReleaseCallback clSetProgramSpecializationConstant",
   OpenCL30 = "clCreateBufferWithProperties clCreateImageWithProperties clSetContextDestructorCallback",
+  -- By the version alone: a 3.1 driver gives no address for its one new function, and older loaders lack it.
+  OpenCL31 = "",
   OpenCL10GL = [[
     clCreateFromGLBuffer clCreateFromGLTexture2D clCreateFromGLTexture3D clCreateFromGLRenderbuffer
     clGetGLObjectInfo clGetGLTextureInfo clEnqueueAcquireGLObjects clEnqueueReleaseGLObjects]],

@@ -1,4 +1,5 @@
 -- Finds the drivers to blame after a job has failed, or printed, with all of them loaded.
+local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local printable = require("clinfo.base.text").printable
 local child = require "clinfo.icd.isolate.child"
@@ -120,6 +121,9 @@ end
 ---@return clinfo.Culprit[] leftOut
 ---@return clinfo.Registration[] kept
 function culprits.leaveOut(job, options, failed)
+  if core.preloadedDriver then
+    errors.raise("the preloaded driver %s %s", printable(core.preloadedDriver), printable(failed.failure))
+  end
   local drivers, leftOut = candidates()
   local kept, search, hasOneSuspect = {}, options.search or job, #drivers == 1 and #leftOut == 0
   for _, driver in ipairs(drivers) do

@@ -1,4 +1,4 @@
--- The local sizes that are legal for a kernel on a device, the most promising first.
+-- The local sizes that a device may take for a kernel, the most promising first.
 local check = require "clinfo.compute.check"
 local errors = require "clinfo.errors"
 
@@ -75,7 +75,8 @@ local function rankedShapes(kernel, device, extents)
   -- OpenCL 1.0 has no such query.
   local isKnown, multiple = pcall(kernel.getPreferredWorkGroupSizeMultiple, kernel, device)
   local lanes = isKnown and math.max(multiple, 1) or 1
-  local shapes = shapesWithin(extents, device.maxWorkItemSizes or {}, limit(kernel:getWorkGroupSize(device)))
+  -- Not the kernel's own limit: NVIDIA and rusticl run larger groups, and a size that is refused is passed over.
+  local shapes = shapesWithin(extents, device.maxWorkItemSizes or {}, limit(device.maxWorkGroupSize))
   local doubts, places = {}, {}
   for place, shape in ipairs(shapes) do
     doubts[shape], places[shape] = doubt(shape, lanes), place

@@ -1,0 +1,42 @@
+local drivers = require "spec.support.drivers"
+local run = require "spec.support.run"
+
+describe("under the oclgrind command, with PoCL registered,", function()
+  local function simulated(...)
+    drivers.env "oclgrind"
+    local result = run.command({ "oclgrind", ... }, { env = drivers.env "pocl" })
+    assert.equal(0, result.status, result.stdout .. result.stderr)
+    return result.stdout, result.stderr
+  end
+
+  lazy_setup(function()
+    if os.getenv "ASAN_OPTIONS" then
+      run.skip "AddressSanitizer must be the first library that is preloaded"
+    end
+  end)
+
+  it("a script runs on the simulator, which reports a stray access with the kernel's line", function()
+    local output, report = simulated("lua5.4", "-e", [[
+      local cl = require "clinfo"
+      cl.initialize { isolate = true }
+      local context = cl.createContext()
+      local source = "kernel void k(global int *o) {\n  o[get_global_id(0)] = 1;\n}"
+      local queue, out = context:createCommandQueue(), context:createBuffer("int", 4)
+      queue:launch(context:createProgram(source):build():createCLKernel "k", 5, nil, out)
+      print(#cl.listCLPlatforms(), context.device.name, queue:read(out))
+    ]])
+    assert.equal("1\tOclgrind Simulator\tarray of 4 int {1, 1, 1, 1}\n", output)
+    assert.matches("Invalid write of size 4.*Global%(4,0,0%).*At line 2 ", report)
+  end)
+
+  it("the command lists what clinfo lists", function()
+    assert.equal(simulated("clinfo", "-l"), (simulated("scripts/lua-clinfo", "-l")))
+  end)
+
+  it("the doctor examines the simulator, and blames no registered driver", function()
+    local output = simulated("scripts/lua-clinfo", "--doctor")
+    assert.matches("liboclgrind-rt.so takes the loader's place", output, 1, true)
+    assert.matches("Found no fault", output)
+    assert.not_matches("pocl", output)
+  end)
+end)
