@@ -109,9 +109,14 @@ static int core_remove_folder(lua_State *L) {
 
 /* replaceFile(path, text) -> true | nil, message, errno */
 static int core_replace_file(lua_State *L) {
-    size_t size;
-    const char *path = check_string(L, 1, "the path", NULL);
+    size_t length, size;
+    const char *path = check_string(L, 1, "the path", &length);
     const char *text = check_string(L, 2, "the text", &size);
+    if (strlen(path) != length) {
+        lua_pushnil(L);
+        lua_pushfstring(L, "%s...: the path has a NUL byte", path);
+        return 2;
+    }
     return luaL_fileresult(L, os_replace_file(path, (os_bytes[]){{text, size}, {0}}), path);
 }
 

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,10 +70,64 @@ static bool write_and_close(FILE *file, const os_bytes *pieces, bool must_reach_
     return fclose(file) == 0 && written;
 }
 
+static int length_of_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? (int)(slash + 1 - path) : 0;
+}
+
+/* The open descriptor of this process that a path such as /dev/fd/1 stands for, or -1. */
+static int descriptor_at(const char *path) {
+    char folder[OS_PATH_SIZE + 1], *end;
+    int length = length_of_folder(path);
+    long number = strtol(path + length, &end, 10);
+    struct stat own, given;
+    snprintf(folder, sizeof folder, "%.*s.", length, path);
+    bool is_descriptor = end != path + length && *end == '\0' && number >= 0 && number <= INT_MAX &&
+                         stat("/dev/fd/.", &own) == 0 && stat(folder, &given) == 0 &&
+                         own.st_dev == given.st_dev && own.st_ino == given.st_ino;
+    return is_descriptor ? (int)number : -1;
+}
+
+/* Not realpath, which fails on a link to a file that is yet to be made, and sees through a descriptor. */
+static bool follow_links(const char *path, char target[OS_PATH_SIZE]) {
+    enum { MOST_LINKS = 40 };
+    char link[OS_PATH_SIZE];
+    int kept = 0;
+    for (int hops = 0; hops <= MOST_LINKS; hops++) {
+        if (snprintf(target + kept, OS_PATH_SIZE - kept, "%s", path) >= OS_PATH_SIZE - kept) {
+            errno = ENAMETOOLONG;
+            return false;
+        }
+        ssize_t length = descriptor_at(target) < 0 ? readlink(target, link, sizeof link - 1) : -1;
+        if (length < 0)
+            return true;
+        link[length] = '\0';
+        kept = link[0] == '/' ? 0 : length_of_folder(target);
+        path = link;
+    }
+    errno = ELOOP;
+    return false;
+}
+
+/* Shares the descriptor's position and its appending, and comes after what the process has already printed.
+ */
+static bool write_to_descriptor(int descriptor, const os_bytes *pieces) {
+    fflush(stdout);
+    int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    FILE *file = copy >= 0 ? fdopen(copy, "wb") : NULL;
+    if (file == NULL && copy >= 0)
+        close(copy);
+    return file != NULL && write_and_close(file, pieces, false);
+}
+
+static bool write_in_place(const char *path, const os_bytes *pieces) {
+    FILE *file = fopen(path, "wb");
+    return file != NULL && write_and_close(file, pieces, false);
+}
+
 /* Not mkstemp, whose files only their owner can read: a new file should follow the umask. */
 static FILE *create_beside(const char *path, char *name, size_t size) {
-    const char *slash = strrchr(path, '/');
-    int folder_length = slash != NULL ? (int)(slash + 1 - path) : 0;
+    int folder_length = length_of_folder(path);
     for (unsigned attempt = 0;; attempt++) {
         snprintf(name, size, "%.*s.clinfo-%ld-%u", folder_length, path, (long)getpid(), attempt);
         FILE *file = fopen(name, "wbx");
@@ -85,18 +140,27 @@ bool os_replace_file(const char *path, const os_bytes *pieces) {
     struct stat old;
     char target[OS_PATH_SIZE], temporary[OS_PATH_SIZE + 64];
     bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-        FILE *file = fopen(path, "wb");
-        return file != NULL && write_and_close(file, pieces, false);
-    }
-    if (exists && (access(path, W_OK) != 0 || (path = realpath(path, target)) == NULL))
+    if ((!exists && errno != ENOENT) || !follow_links(path, target))
         return false;
-    FILE *file = create_beside(path, temporary, sizeof temporary);
+    int descriptor = descriptor_at(target);
+    if (descriptor >= 0)
+        return write_to_descriptor(descriptor, pieces);
+    if (exists && !S_ISREG(old.st_mode))
+        return write_in_place(path, pieces);
+    if (exists && access(target, W_OK) != 0)
+        return false;
+    FILE *file = create_beside(target, temporary, sizeof temporary);
     if (file == NULL)
         return false;
+    if (exists && fchown(fileno(file), old.st_uid, old.st_gid) != 0) {
+        /* Only the file itself can keep an owner that this process cannot give. */
+        fclose(file);
+        unlink(temporary);
+        return write_in_place(target, pieces);
+    }
     if (exists)
         fchmod(fileno(file), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
-    if (write_and_close(file, pieces, true) && rename(temporary, path) == 0)
+    if (write_and_close(file, pieces, true) && rename(temporary, target) == 0)
         return true;
     int reason = errno;
     unlink(temporary);

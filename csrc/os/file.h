@@ -34,8 +34,9 @@ typedef struct os_bytes {
     size_t size;
 } os_bytes;
 
-/* Writes a file so that a reader, or a failure, finds the whole old text or the whole new one. A link is
- * followed; a device or a pipe is simply written to. The list of pieces ends with one that starts at NULL. */
+/* Writes a file so that a reader, or a failure, finds the whole old text or the whole new one, with the old
+ * owner and permissions. A link is followed. A device, a pipe, an open descriptor and a file whose owner
+ * cannot be given to another are simply written to. The list of pieces ends with one that starts at NULL. */
 bool os_replace_file(const char *path, const os_bytes *pieces);
 
 /* Makes a link to a file or folder. */

@@ -62,6 +62,49 @@ describe("machine:save", function()
     assert.equal(3, #assert(cl.load(path)).platforms)
   end)
 
+  it("follows links to a file that is yet to be made, but not in a circle", function()
+    assert(lfs.link("second", folder .. "/first", true) and lfs.link("machine.json", folder .. "/second", true))
+    assert.is_true(laptop:save(folder .. "/first"))
+    assert.equal("link", lfs.symlinkattributes(folder .. "/first", "mode"))
+    assert.equal(3, #assert(cl.load(path)).platforms)
+    assert(lfs.link("loop", folder .. "/loop", true))
+    assert.matches("symbolic links", select(2, laptop:save(folder .. "/loop")))
+  end)
+
+  it("adds to what an open descriptor has had, in order", function()
+    local script = run.write(folder .. "/save.lua", [[
+      io.write "before "
+      assert(require("clinfo").parse("Number of platforms  0"):save(...))
+      io.write " after"]])
+    for _, target in ipairs { "/dev/fd/1", "/dev/stdout", "/proc/self/fd/1" } do
+      for redirection, kept in pairs { [">>"] = "old ", [">"] = "" } do
+        local line = ('lua5.4 "$1" "$2" %s "$3"'):format(redirection)
+        run.command { "sh", "-c", line, "sh", script, target, run.write(path, "old ") }
+        assert.equal(kept .. 'before { "platforms" : [  ] } after', run.read(path))
+      end
+    end
+  end)
+
+  it("refuses a path with a NUL byte, as cl.load does", function()
+    assert.matches("NUL byte", select(2, laptop:save(path .. "\0.bak")))
+    assert.same({}, namesIn(folder))
+    assert.matches("NUL byte", select(2, cl.load(run.write(path, "Number of platforms  0") .. "\0.bak")))
+  end)
+
+  it("keeps the owner of another user's file, with the right to give files away and without it", function()
+    if run.command({ "chown", "12345:12346", run.write(path, "old") }).status ~= 0 then
+      return pending "only root can make another user's file"
+    end
+    local code = ('assert(require("clinfo").parse("Number of platforms  0"):save(%q))'):format(path)
+    for _, argv in ipairs { { "lua5.4", "-e", code }, { "setpriv", "--bounding-set=-chown", "lua5.4", "-e", code } } do
+      run.write(path, "old")
+      local result = run.command(argv)
+      assert.equal(0, result.status, result.stderr)
+      assert.same({ 12345, 12346 }, { lfs.attributes(path, "uid"), lfs.attributes(path, "gid") })
+      assert.same({ {}, { "machine.json" } }, { assert(cl.load(path)).platforms, namesIn(folder) })
+    end
+  end)
+
   it("leaves the old file and no litter when the write fails half way", function()
     run.write(path, "old")
     local script = run.write(

@@ -62,7 +62,10 @@ end
 ---@return clinfo.Machine?
 ---@return string? message
 function saved.load(path)
-  local file <close>, message = io.open(errors.checkType(path, "string", "the path"), "rb")
+  if errors.checkType(path, "string", "the path"):find "\0" then
+    return nil, printable(path) .. ": the path has a NUL byte"
+  end
+  local file <close>, message = io.open(path, "rb")
   if not file then
     return nil, printable(message --[[@as string]])
   end
