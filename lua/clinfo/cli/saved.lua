@@ -13,6 +13,7 @@ local STANDARD_INPUT = "standard input"
 ---@field isFleet boolean several paths were given, or a folder
 ---@field package paths string[]
 ---@field package troubles string[] why files or folders cannot be read
+---@field package gaps string[] what the reports lack
 ---@field package hasReadInput? boolean
 local Reports = {}
 Reports.__index = Reports
@@ -65,6 +66,9 @@ function Reports:visit(use)
     end
     local machine, message = self:read(path)
     if machine then
+      for _, gap in ipairs(machine.gaps) do
+        table.insert(self.gaps, ("%s: %s"):format(path == "-" and STANDARD_INPUT or printable(path), gap.message))
+      end
       use(machine, self.isFleet and (path == "-" and STANDARD_INPUT or path) or nil)
     elseif self.isFleet then
       table.insert(self.troubles, message)
@@ -74,12 +78,14 @@ function Reports:visit(use)
   end
 end
 
----Adds what could not be read to an action's result.
+---Adds what could not be read, and what the reports lack, to an action's result.
 ---@param result clinfo.CommandResult
 ---@return clinfo.CommandResult
 function Reports:conclude(result)
+  local warnings = result.warnings or {}
+  warnings = table.move(warnings, 1, #warnings, #self.gaps + 1, self.gaps)
+  result.warnings = warnings
   if self.troubles[1] then
-    local warnings = result.warnings or {}
     result.warnings = table.move(warnings, 1, #warnings, #self.troubles + 1, self.troubles)
     result.status = results.TROUBLE
   end
@@ -91,7 +97,7 @@ local saved = {}
 ---@param paths string[] of files and folders; "-" is standard input
 ---@return clinfo.SavedReports
 function saved.list(paths)
-  local self = setmetatable({ paths = {}, troubles = {}, isFleet = #paths > 1 }, Reports)
+  local self = setmetatable({ paths = {}, troubles = {}, gaps = {}, isFleet = #paths > 1 }, Reports)
   for _, path in ipairs(paths) do
     local facts = path ~= "-" and core.examineFile(path)
     if facts and facts.isFolder then
@@ -107,12 +113,13 @@ end
 ---Reads reports that are all needed, or raises why one cannot be read.
 ---@param paths string[] of files; "-" is standard input
 ---@return clinfo.Machine[]
+---@return string[] gaps what they lack
 function saved.loadAll(paths)
-  local machines = {}
-  setmetatable({ paths = paths, isFleet = false }, Reports):visit(function(machine)
+  local machines, gaps = {}, {}
+  setmetatable({ paths = paths, gaps = gaps, isFleet = false }, Reports):visit(function(machine)
     table.insert(machines, machine)
   end)
-  return machines
+  return machines, gaps
 end
 
 return saved

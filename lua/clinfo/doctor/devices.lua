@@ -8,6 +8,7 @@ local finding = require "clinfo.doctor.finding"
 local hardware = require "clinfo.choose.hardware"
 local hints = require "clinfo.doctor.hints"
 local object = require "clinfo.model.object"
+local partial = require "clinfo.doctor.partial"
 local values = require "clinfo.doctor.values"
 
 local devices = {}
@@ -54,6 +55,8 @@ local function failureOf(device, isLive)
     return "no-compiler", "has no compiler, and runs only binaries made elsewhere"
   elseif isLive then
     return exercise(device)
+  elseif partial.isUnfinished(device) then
+    return "cannot-build", "stopped the report: its driver died or hung building a kernel"
   end
   local code = drivers.failedProbe(device)
   if code then
@@ -153,7 +156,7 @@ function devices.examine(machine)
       findings[#findings + 1] = finding.new("duplicate", false, message:format(platformName(platform), twin.index),
         "Find the two files that name it, and remove one", "grep . /etc/OpenCL/vendors/*.icd")
     end
-    if #platform:listCLDevices() == 0 then
+    if #platform:listCLDevices() == 0 and not partial.hidesDevices(machine, platform) then
       findings[#findings + 1] = examineEmpty(platform, machine)
     end
     for _, device in ipairs(platform:listCLDevices()) do

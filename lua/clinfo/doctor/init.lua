@@ -7,6 +7,7 @@ local hints = require "clinfo.doctor.hints"
 local installation = require "clinfo.doctor.installation"
 local isolate = require "clinfo.icd.isolate"
 local machines = require "clinfo.model.machine"
+local partial = require "clinfo.doctor.partial"
 local requirements = require "clinfo.doctor.requirements"
 local survey = require "clinfo.doctor.survey"
 
@@ -99,7 +100,8 @@ end
 local function examineSaved(machine, required)
   local findings, flaws = devices.examine(machine)
   local unmet = requirements.examine(required, machine, flaws)
-  return { findings = findings, unmet = unmet, hasDevice = #machine:listCLDevices() > 0 }
+  local hasDevice = #machine:listCLDevices() > 0 or partial.hidesDevices(machine)
+  return { findings = gather(findings, partial.examine(machine)), unmet = unmet, hasDevice = hasDevice }
 end
 
 ---@param options? { machine?: clinfo.Machine, timeout?: number, required?: string|string[] }

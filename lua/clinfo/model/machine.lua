@@ -16,6 +16,7 @@ local recorded = require "clinfo.model.recorded"
 ---@class clinfo.Machine
 ---@field platforms clinfo.Platform[]
 ---@field description? clinfo.Description of a machine that is not live
+---@field gaps clinfo.Gap[] what its saved report lacks
 ---@field live? boolean whether it is this process's machine
 ---@field reason? string why a live machine has no platform
 ---@field lacksDrivers? boolean the loader works and finds no driver; `reason` then names the doctor
@@ -32,6 +33,16 @@ local function checked(self)
   return self
 end
 
+---A choice may be wrong if the report lacks something.
+---@param self any
+---@return clinfo.Machine
+local function warned(self)
+  for _, gap in ipairs(checked(self).gaps) do
+    warn("clinfo: ", gap.message)
+  end
+  return self
+end
+
 ---The platforms that pass every filter, in the loader's order.
 ---@param ... clinfo.FilterLike
 ---@return clinfo.Platform[]
@@ -44,7 +55,7 @@ end
 ---@return clinfo.Platform?
 ---@return string? message
 function Machine:getDefault(...)
-  return lists.defaultPlatform(checked(self).platforms, ...)
+  return lists.defaultPlatform(warned(self).platforms, ...)
 end
 
 ---The devices of every platform that pass every filter.
@@ -64,7 +75,7 @@ end
 ---@return clinfo.Device?
 ---@return string? message
 function Machine:getMaxFlopsDevice(...)
-  return lists.maxFlopsDevice(checked(self):listCLDevices(), ...)
+  return lists.maxFlopsDevice(warned(self):listCLDevices(), ...)
 end
 
 ---The best device that passes every filter, or nil and why each was turned down.
@@ -72,14 +83,14 @@ end
 ---@return clinfo.Device?
 ---@return string? message
 function Machine:select(...)
-  return require("clinfo.choose.rank").select(checked(self), ...)
+  return require("clinfo.choose.rank").select(warned(self), ...)
 end
 
 ---The devices that pass every filter, best first.
 ---@param ... clinfo.AnyFilter
 ---@return clinfo.Ranking
 function Machine:rank(...)
-  return require("clinfo.choose.rank").rank(checked(self), ...)
+  return require("clinfo.choose.rank").rank(warned(self), ...)
 end
 
 ---Writes the machine to a file as clinfo's JSON.
@@ -88,7 +99,7 @@ function Machine:save(path)
   return require("clinfo.reports.write.save").toFile(checked(self), path)
 end
 
-metatable.__index = errors.onlyFields("machine", "platforms description live reason lacksDrivers", Machine)
+metatable.__index = errors.onlyFields("machine", "platforms description gaps live reason lacksDrivers", Machine)
 
 function metatable:__tostring()
   local lines = {}
@@ -97,6 +108,9 @@ function metatable:__tostring()
     for _, device in ipairs(platform:listCLDevices()) do
       lines[#lines + 1] = "  " .. tostring(device)
     end
+  end
+  for _, gap in ipairs(self.gaps) do
+    lines[#lines + 1] = ("(%s)"):format(gap.message)
   end
   return #lines > 0 and table.concat(lines, "\n") or "a machine with no OpenCL platform"
 end
@@ -107,6 +121,7 @@ local machine = {}
 ---@return clinfo.Machine
 function machine.new(fields)
   printing.mark(fields.platforms)
+  fields.gaps = printing.mark(fields.description and fields.description.gaps or {})
   return setmetatable(fields, metatable) --[[@as clinfo.Machine]]
 end
 

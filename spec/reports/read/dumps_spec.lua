@@ -125,11 +125,15 @@ describe("a real report", function()
   end)
 
   for _, name in ipairs { "nvidia-h100.txt", "nvidia-h100.raw", "amd-kaveri-apu-amdlayout.txt" } do
-    it(name .. " is refused when cut at any line of its devices", function()
+    it(name .. " is refused when cut at any line of its devices, but at the test kernel", function()
       local text, whole = run.read(shared.path("dumps/" .. name)), load(name).description.platforms
       for position in text:gmatch "()\n" do
         local read, message = cl.parse(text:sub(1, position))
-        assert.same(whole, read and read.description.platforms or message:find "cut off" and whole, message)
+        if read and read.gaps[1] then
+          assert.equal("build", read.gaps[#read.gaps].kind)
+        else
+          assert.same(whole, read and read.description.platforms or message:find "cut off" and whole, message)
+        end
       end
     end)
   end

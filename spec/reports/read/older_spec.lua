@@ -100,10 +100,15 @@ describe("a failed call in AMD's layout", function()
     end
   end)
 
-  it("is named as the cause anywhere earlier", function()
-    local message = saved.refusal(failingAt("^(.-)Number of devices", "clGetDeviceIDs(-1)"))
-    assert.matches("cut off: AMD's clinfo gave up on line %d+, when 'clGetDeviceIDs%(%-1%)' failed", message)
-    assert.matches("'clBuildProgram%(%-11%)'", saved.refusal(failingAt("^(.*)  Error corr", "clBuildProgram(-11)")))
+  it("leaves the later platforms without their devices if it was to list an earlier one's", function()
+    local read = assert(cl.parse(failingAt("^(.-)Number of devices", "clGetDeviceIDs(-1)")))
+    assert.same({ "devices", "1", "2" }, { read.gaps[1].kind, read.gaps[1].address, read.gaps[2].address })
+  end)
+
+  it("gives the device its error if it was to build the kernel", function()
+    local read = assert(cl.parse(failingAt("^(.*)  Kernel Preferred", "clBuildProgram(-11)")))
+    assert.equal(-11, require("clinfo.choose.hardware.drivers").failedProbe(read:listCLDevices()[3]))
+    assert.matches("failed building a kernel for device 2:0", read.gaps[#read.gaps].message)
   end)
 
   it("means nothing after the report, as other errors mean nothing inside it", function()

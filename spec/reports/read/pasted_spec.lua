@@ -57,6 +57,13 @@ local MANGLINGS = {
   ["collapsed spaces"] = replacing("[ \t]+", " "),
   ["spaces turned to tabs"] = replacing('%f[ ]  +([^ "])', "\t%1"),
   ["non-breaking spaces"] = replacing('%f[ ]  +([^ "])', "\u{A0} \u{A0}%1"),
+  ["spaces of no width, soft hyphens and marks of direction"] = function(text)
+    return (text:gsub("_", "_\u{200B}"):gsub("it", "i\u{AD}t"):gsub("\n", "\u{200E}\n\u{FEFF}\u{2060}"))
+  end,
+  ["the spaces of typesetting"] = replacing("  ", "\u{2002}\u{202F}"),
+  ["HTML's block of code"] = function(text)
+    return "<pre>" .. text:gsub("%s+$", "") .. "</pre>\n"
+  end,
   ["indentation by non-breaking spaces"] = eachLine "\u{A0}\u{A0}%0",
 }
 
@@ -130,6 +137,17 @@ describe("a pasted report", function()
   it("in JSON may have a driver's warning inside its one line", function()
     local noisy = saved.replace(reports.json, '"online" : [', "\"online\" : [arm_release_ver is 'g6p0'.\n")
     assert.same(saved.describe(reports.json), saved.describe(noisy))
+  end)
+
+  it("in JSON may begin with keys that are not known", function()
+    for _, keys in ipairs { '"host": "a{"', '"host": { "platforms": ["linux"], "devices": [] }, "at": [1, {}]' } do
+      assert.same(saved.describe(reports.json), saved.describe("{ " .. keys .. ", " .. reports.json:sub(2)))
+    end
+  end)
+
+  it("in JSON keeps the invisible characters of a driver's own strings", function()
+    local description = { platforms = { { CL_PLATFORM_NAME = 'a"\u{200B}b\u{A0}c', devices = {} } } }
+    assert.same(description, saved.describe(saved.render(description, "json")))
   end)
 
   it("in JSON may have its keys in any order", function()

@@ -12,23 +12,30 @@ describe("a cut-off report", function()
     -- What follows the last device may go; anything else must be missed.
     local function check(text, cause)
       local read, message = cl.parse(text)
-      if read then
+      if read and read.gaps[1] then
+        assert.equal("build", read.gaps[#read.gaps].kind, text:sub(-200))
+      elseif read then
         assert.same(whole, read.description.platforms, text:sub(-200))
       else
         assert.truthy(message:find(cause), message)
       end
     end
 
-    it(("in %s form is refused wherever its end is lost"):format(form), function()
+    it(("in %s form is refused wherever its end is lost, but at the test kernel"):format(form), function()
       local cuts = form == "json" and "()[,}] [^,]*,[^,]*,[^,]*," or "()\n"
       for position in report:gmatch(cuts) do
         check(report:sub(1, position), "cut off")
       end
     end)
 
-    it(("in %s form is refused wherever its start is lost"):format(form), function()
+    it(("in %s form says so wherever its start is lost"):format(form), function()
       for position in report:gmatch(form == "json" and '(){ "CL' or "\n()[^\n]*\n[^\n]*\n[^\n]*\n") do
-        assert.truthy(refusal(report:sub(position)):find "start", position)
+        local read, message = cl.parse(report:sub(position))
+        if not read then
+          assert.matches("start", message)
+        elseif not read.gaps[1] then
+          assert.same(whole, read.description.platforms, position)
+        end
       end
     end)
 
@@ -51,10 +58,6 @@ end)
 describe("a damaged report", function()
   local human, json = saved.sample "human", saved.sample "json"
 
-  local function without(pattern)
-    return (human:gsub("\n *" .. pattern .. "[^\n]*", "", 1))
-  end
-
   it("is refused when a label has lost a character", function()
     local message = refusal(replace(human, "Unified memory", "Unified emory"))
     assert.matches("damaged: line %d+ has lost characters: 'Unified emory for Host", message)
@@ -71,19 +74,6 @@ describe("a damaged report", function()
   it("is refused when a value is none of its kind", function()
     assert.matches("'Image support Ys'", refusal((human:gsub("(Image support +)Yes", "%1Ys", 1))))
     assert.matches("Max compute units", refusal((human:gsub("(Max compute units +)", "%199999999999999999999", 1))))
-  end)
-
-  it("is refused without a line that choosing needs, or without one of a list of flags", function()
-    assert.matches("damaged: the device .* has no 'Max clock frequency'", refusal(without "Max clock frequency"))
-    assert.matches("the list below line %d+ lacks a line", refusal(without "Round to zero"))
-  end)
-
-  it("is called abridged when an ellipsis stands for something that choosing needs", function()
-    assert.matches("abridged: .* has no 'Max compute units'", refusal((human:gsub("Max compute units[^\n]*", "..."))))
-    for _, ellipsis in ipairs { " ...", "...", " [\u{2026}]" } do
-      local shortened = human:gsub("(Device Extensions +%S+)[^\n]*", "%1" .. ellipsis, 1)
-      assert.matches("abridged: the list of extensions on line %d+", refusal(shortened))
-    end
   end)
 
   it("is refused when two devices have run into one", function()

@@ -23,9 +23,10 @@ end
 ---@param settings clinfo.Settings
 ---@return clinfo.CommandResult
 function actions.diff(settings)
-  local found = diff.compare(table.unpack(saved.loadAll(settings.diff)))
+  local machines, gaps = saved.loadAll(settings.diff)
+  local found = diff.compare(table.unpack(machines))
   local output = settings.json and changesJson(found) or tostring(found)
-  return { output = output .. "\n", status = found[1] and results.NO }
+  return { output = output .. "\n", warnings = gaps, status = found[1] and results.NO }
 end
 
 return actions

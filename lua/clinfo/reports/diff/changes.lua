@@ -128,6 +128,18 @@ end
 
 local List = { __name = "clinfo.Changes" }
 
+-- Kept beside the lists, which hold only changes.
+---@type table<clinfo.Changes, string[]>
+local cautions = setmetatable({}, { __mode = "k" })
+
+---Adds what could not be compared to the way a list prints.
+---@param list clinfo.Changes
+---@param message string
+function changes.caution(list, message)
+  cautions[list] = cautions[list] or {}
+  table.insert(cautions[list], "? " .. message)
+end
+
 ---The changes of one platform or device stand below its name.
 ---@param list clinfo.Changes
 function List.__tostring(list)
@@ -138,6 +150,10 @@ function List.__tostring(list)
       lines[#lines + 1] = heading
     end
     lines[#lines + 1] = change.property and "  " .. detail(change) or tostring(change)
+  end
+  if cautions[list] then
+    lines[1] = lines[1] or "no differences in what both reports hold"
+    table.move(cautions[list], 1, #cautions[list], #lines + 1, lines)
   end
   return lines[1] and table.concat(lines, "\n") or "no differences"
 end

@@ -2,6 +2,7 @@
 local changes = require "clinfo.reports.diff.changes"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local gaps = require "clinfo.model.gaps"
 local machine = require "clinfo.model.machine"
 local match = require "clinfo.reports.diff.match"
 local object = require "clinfo.model.object"
@@ -140,19 +141,38 @@ function Comparison:properties(old, new)
   end
 end
 
+---Whether a report is too partial to show that something is not among these objects.
+---@param description clinfo.Description
+---@param objects clinfo.Object[]
+---@param platform? clinfo.Platform whose devices they are
+---@return boolean
+local function mayHide(description, objects, platform)
+  for _, listed in ipairs(description.gaps and objects or {}) do
+    if listed.name == nil then
+      return true
+    end
+  end
+  return gaps.has(description, "platforms") or platform ~= nil and gaps.has(description, "devices", platform.index)
+end
+
 ---@param kind "platform"|"device"
 ---@param olds clinfo.Object[]
 ---@param news clinfo.Object[]
-function Comparison:objects(kind, olds, news)
+---@param oldPlatform? clinfo.Platform
+---@param newPlatform? clinfo.Platform
+function Comparison:objects(kind, olds, news, oldPlatform, newPlatform)
+  local isOldUnsure, isNewUnsure = mayHide(self.old, olds, oldPlatform), mayHide(self.new, news, newPlatform)
   local oldOf, newOf = match.pair(kind, olds, news)
   local function visit(old, new)
     if old and new then
       self:properties(old, new)
+    elseif new and isOldUnsure or old and isNewUnsure or (old or new).name == nil and (isOldUnsure or isNewUnsure) then
+      return
     else
       self:add { kind = new and "added" or "removed", subject = old or new }
     end
     if kind == "platform" then
-      self:objects("device", old and old:listCLDevices() or {}, new and new:listCLDevices() or {})
+      self:objects("device", old and old:listCLDevices() or {}, new and new:listCLDevices() or {}, old, new)
     end
   end
   for _, old in ipairs(olds) do
@@ -189,6 +209,11 @@ end
 function diff.compare(old, new)
   local comparison = { changes = changes.list(), old = descriptionOf(old), new = descriptionOf(new) }
   setmetatable(comparison, Comparison)
+  for _, side in ipairs { "old", "new" } do
+    for _, gap in ipairs(comparison[side].gaps or {}) do
+      changes.caution(comparison.changes, ("%s: %s"):format(side, gap.message))
+    end
+  end
   comparison:objects("platform", old.platforms, new.platforms)
   comparison:loaders()
   return comparison.changes

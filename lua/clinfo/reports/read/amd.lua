@@ -7,8 +7,8 @@ local values = require "clinfo.reports.read.values"
 
 local trim = types.string.digest
 
--- With its colon, so that no other line that begins so can have this label.
-local FAILED_CALL = "ERROR:"
+-- With its colon, so that no other line can have this label.
+local FAILED_LISTING = "ERROR: clGetDeviceIDs"
 
 -- Labels of earlier versions, and what they have become.
 local OLDER_LABELS = {
@@ -73,7 +73,7 @@ local function listItem(line)
         return true
       end
       answers[line.name] = values.failure(value, properties.byName[line.name])
-      return answers[line.name] ~= nil
+      return item ~= nil or answers[line.name] ~= nil
     end,
   }
 end
@@ -82,8 +82,9 @@ end
 ---@return string label
 ---@return string value
 local function split(line)
-  if line:find "^ERROR: cl%a+%(%-%d+%)$" then
-    return FAILED_CALL, line:sub(#FAILED_CALL + 2)
+  local code = line:match "^ERROR: clGetDeviceIDs%((%-%d+)%)$"
+  if code then
+    return FAILED_LISTING, code
   end
   local label, value = line:match "^([^:]*):? *(.*)"
   return trim(label), value
@@ -93,7 +94,7 @@ end
 local entries = {
   ["Number of platforms"] = { role = "platformCount" },
   ["Number of devices"] = { role = "deviceCount" },
-  [FAILED_CALL] = { role = "failedCall" },
+  [FAILED_LISTING] = { role = "failedListing" },
 }
 local shownBits = {}
 
@@ -125,4 +126,10 @@ for older, label in pairs(OLDER_LABELS) do
 end
 
 ---@type clinfo.Dialect
-return { entries = entries, split = split, firstOfDevice = "CL_DEVICE_TYPE", shownBits = shownBits }
+return {
+  entries = entries,
+  split = split,
+  first = { CL_PLATFORM_PROFILE = true, CL_DEVICE_TYPE = true },
+  beforeProbe = { CL_DEVICE_LOCAL_MEM_SIZE = true, CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT = true },
+  shownBits = shownBits,
+}

@@ -1,70 +1,67 @@
--- Makes the description from an outline, once it is sure that the report is whole.
-local extensionLists = require "clinfo.reports.read.extension_lists"
+-- Makes the description from an outline, with a gap for each thing that the report lacks.
+local gaps = require "clinfo.model.gaps"
 local layout = require "clinfo.reports.format.layout"
-local properties = require "clinfo.model.properties"
 local refusal = require "clinfo.reports.read.refusal"
-local types = require "clinfo.model.properties.types"
 
 -- Every version of every form prints these, and the choice of a device rests on them.
 local REQUIRED = {
-  platform = { "CL_PLATFORM_NAME", "CL_PLATFORM_VERSION" },
-  offline = { "CL_DEVICE_NAME", "CL_DEVICE_EXTENSIONS" },
-  device = {
-    "CL_DEVICE_NAME",
-    "CL_DEVICE_VENDOR",
-    "CL_DEVICE_VERSION",
-    "CL_DEVICE_TYPE",
-    "CL_DEVICE_MAX_COMPUTE_UNITS",
-    "CL_DEVICE_MAX_CLOCK_FREQUENCY",
-    "CL_DEVICE_GLOBAL_MEM_SIZE",
-    "CL_DEVICE_EXTENSIONS",
-  },
-  loader = { "CL_ICDL_NAME", "CL_ICDL_VENDOR", "CL_ICDL_VERSION", "CL_ICDL_OCL_VERSION" },
+  PLATFORM = "NAME VERSION",
+  DEVICE = "NAME VENDOR VERSION TYPE MAX_COMPUTE_UNITS MAX_CLOCK_FREQUENCY GLOBAL_MEM_SIZE EXTENSIONS",
 }
 
----How the text ends.
----@class clinfo.Ending
----@field block? clinfo.Block what was being read, if no blank line or later part shows that it was finished
----@field entry? clinfo.Entry the meaning of its last line, if that holds a property
----@field unterminated? boolean the text stops on that line, with no line end
----@field isAbridged? boolean a line such as "..." shows that someone left lines out
-
+---@param description clinfo.Description
 ---@param block clinfo.Block
----@param kind string
----@param ending clinfo.Ending
----@return clinfo.Answers
-local function complete(block, kind, ending)
-  for _, name in ipairs(REQUIRED[kind]) do
-    if block.answers[name] == nil then
-      local state = ending.isAbridged and "abridged" or block == ending.block and "cut off" or "damaged"
-      local what, label = properties.byName[name].kind, layout.lineOf[name].label
-      refusal.raise("the report is %s: the %s that begins on line %d has no '%s'", state, what, block.line, label)
-    end
+---@param address string
+local function checkBlock(description, block, address)
+  local kind, labels = address:find ":" and "DEVICE" or "PLATFORM", {}
+  for ending in REQUIRED[kind]:gmatch "%S+" do
+    local name = ("CL_%s_%s"):format(kind, ending)
+    labels[#labels + 1] = block.answers[name] == nil and ("'%s'"):format(layout.lineOf[name].label) or nil
   end
-  return block.answers
-end
-
----@param what string
----@param announced integer?
----@param found integer
-local function checkCount(what, announced, found)
-  if announced and announced ~= found then
-    local state = found < announced and "cut off or damaged" or "damaged"
-    refusal.raise("the report is %s: it announces %u %s but lists %d", state, announced, what, found)
+  if labels[1] or block.certain then
+    local lack, title = labels[1] and table.concat(labels, ", ") or "some lines", gaps.title(block.answers, address)
+    gaps.add(description, "properties", address, ("the report lacks %s of %s"):format(lack, title))
   end
 end
 
 ---@param section clinfo.Section
----@param kind "device"|"offline"
----@param ending clinfo.Ending
 ---@return clinfo.Answers[]
-local function devicesOf(section, kind, ending)
-  local devices = {}
-  for position, block in ipairs(section.devices) do
-    devices[position] = complete(block, kind, ending)
+local function devicesOf(section)
+  local devices, count = {}, section.count or #section.devices
+  if math.ult(count, #section.devices) then
+    local message = "the report is damaged: it announces %d device(s) below line %d but lists %d"
+    refusal.raise(message, count, section.heading.line, #section.devices)
   end
-  checkCount(("device(s) below line %d"):format(section.heading.line), section.count, #devices)
+  for position, block in ipairs(section.devices) do
+    -- Where both lines and devices are missing, the lines below the gap may be another device's.
+    block.answers = #section.devices ~= count and block.certain or block.answers
+    devices[position] = block.answers
+  end
   return devices
+end
+
+---@param description clinfo.Description
+---@param block clinfo.Block
+---@param section clinfo.Section?
+---@param isListed any whether the report was made with its platforms' properties and counts, as it is not under `-d`
+local function addPlatform(description, block, section, isListed)
+  local platform, address = block.answers, tostring(#description.platforms)
+  section = section or { heading = block, devices = {} }
+  table.insert(description.platforms, platform)
+  platform.CL_PLATFORM_NAME = platform.CL_PLATFORM_NAME or section.heading.answers.CL_PLATFORM_NAME
+  platform.devices, platform.deviceError = devicesOf(section), section.error
+  if section.offline then
+    platform.offline, platform.offlineError = devicesOf(section.offline), section.offline.error
+  end
+  if isListed then
+    checkBlock(description, block, address)
+  end
+  for position, device in ipairs(section.devices) do
+    checkBlock(description, device, ("%s:%d"):format(address, position - 1))
+  end
+  if isListed and section.count ~= #section.devices then
+    gaps.addUnlisted(description, address, section.count)
+  end
 end
 
 ---@param block clinfo.Block
@@ -74,98 +71,68 @@ local function nameOf(block)
   return type(name) == "string" and name or nil
 end
 
----Whether the last platform has the name of an earlier one, or none.
+---Finds each of a few blocks among many, in their order and by name.
+---@param few clinfo.Block[]
+---@param many clinfo.Block[]
+---@param due integer the first of `many` to try
+---@return table<clinfo.Block, clinfo.Block> partnerOf
+local function align(few, many, due)
+  local partnerOf = {}
+  for _, block in ipairs(few) do
+    while many[due] and nameOf(block) and (nameOf(many[due]) or nameOf(block)) ~= nameOf(block) do
+      due = due + 1
+    end
+    local other = many[due] or refusal.raise("the report is damaged: line %d names a platform out of turn", block.line)
+    partnerOf[other], due = block, due + 1
+  end
+  return partnerOf
+end
+
+---The NULL platform repeats one of the others, and so does the heading of devices that never came.
 ---@param blocks clinfo.Block[]
----@return boolean
-local function repeatsAnother(blocks)
-  local name = nameOf(blocks[#blocks])
-  for position = 1, #blocks - 1 do
-    if nameOf(blocks[position]) == name then
-      return true
-    end
+---@param count integer
+local function dropRepeats(blocks, count)
+  local firstOf = {}
+  for position = #blocks, 1, -1 do
+    firstOf[nameOf(blocks[position]) or ""] = position
   end
-  return name == nil
-end
-
----The block of each platform, in the order of the sections.
----@param outline clinfo.Outline
----@param ending clinfo.Ending
----@return clinfo.Block[]
-local function platformBlocks(outline, ending)
-  local blocks, sections = outline.platforms, outline.sections
-  if not outline.count then
-    if blocks[1] or not sections[1] then
-      refusal.raise "the report is an excerpt, as from --prop, or its start is cut off: it has no count of platforms"
-    end
-    for position, section in ipairs(sections) do
-      blocks[position] = section.heading
-    end
-    return blocks
-  end
-  if #sections == outline.count + 1 and #blocks == #sections and repeatsAnother(blocks) then -- --null-platform
-    blocks[#blocks], sections[#sections] = nil, nil
-  end
-  checkCount("platform(s) with their devices", outline.count, #sections)
-  checkCount("platform(s)", outline.count, #blocks)
-  for position, block in ipairs(blocks) do
-    complete(block, "platform", ending)
-    local heading = sections[position].heading
-    if nameOf(block) and nameOf(block) ~= nameOf(heading) then
-      refusal.raise("the report is damaged: line %d should name the platform of line %d", heading.line, block.line)
-    end
-  end
-  return blocks
-end
-
----Whether the extensions with a version are only some of those in the plain list.
----@param answers clinfo.Answers
----@return boolean
-local function lacksVersions(answers)
-  local plain, versioned = answers.CL_DEVICE_EXTENSIONS, answers.CL_DEVICE_EXTENSIONS_WITH_VERSION
-  if not versioned then
-    return answers.CL_DEVICE_NUMERIC_VERSION ~= nil
-  elseif versioned.error or type(plain) ~= "string" then
-    return false
-  end
-  local missing = types.extensions.digest(plain)
-  for _, extension in ipairs(versioned) do
-    missing[extension.name] = nil
-  end
-  return next(missing) ~= nil
-end
-
----The last lines of a device and of the loader have nothing after them that would be missed.
----@param ending clinfo.Ending
-local function checkLastLine(ending)
-  local name, answers = assert(ending.entry.name), ending.block.answers
-  local last = ending.unterminated and type(answers[name]) == "string" and answers[name]
-  if name == "CL_ICDL_OCL_VERSION" and last and not last:find "%d%.%d" then
-    refusal.raise "the report is cut off in its last line"
-  elseif name == "CL_DEVICE_EXTENSIONS" and last and extensionLists.stopsInsideName(last) then
-    refusal.raise "the report is cut off in the last device's list of extensions"
-  elseif name:find "^CL_DEVICE_EXTENSIONS" and lacksVersions(answers) then
-    refusal.raise "the report is cut off in the last device's list of extensions with their versions"
+  while math.ult(count, #blocks) and (firstOf[nameOf(blocks[#blocks])] or 0) < #blocks do
+    blocks[#blocks] = nil
   end
 end
 
 ---@param outline clinfo.Outline
----@param ending clinfo.Ending
 ---@return clinfo.Description
-local function describe(outline, ending)
-  local platforms = {}
-  for position, block in ipairs(platformBlocks(outline, ending)) do
-    local platform, section = block.answers, outline.sections[position]
-    platform.devices, platform.deviceError = devicesOf(section, "device", ending), section.error
-    if section.offline then
-      platform.offline, platform.offlineError = devicesOf(section.offline, "offline", ending), section.offline.error
+local function describe(outline)
+  local blocks, count, headings, sectionOf, isUnnamed = outline.platforms, outline.count, {}, {}, false
+  for position, section in ipairs(outline.sections) do
+    headings[position], sectionOf[section.heading] = section.heading, section
+    isUnnamed = isUnnamed or section.heading.answers.CL_PLATFORM_NAME == nil
+  end
+  dropRepeats(blocks, count or #headings)
+  local description = { platforms = {}, loader = outline.loader and outline.loader.answers }
+  local isListed = count or blocks[1] or headings[1] and outline.sections[1].count
+  if #blocks >= #headings then
+    local headingOf = align(headings, blocks, 1)
+    for _, block in ipairs(blocks) do
+      addPlatform(description, block, sectionOf[headingOf[block]], isListed)
     end
-    platforms[position] = platform
+  else
+    local blockOf = align(blocks, headings, count and 1 or #headings - #blocks + 1)
+    for _, heading in ipairs(headings) do
+      addPlatform(description, blockOf[heading] or heading, sectionOf[heading], isListed)
+    end
   end
-  local loader = outline.loader and complete(outline.loader, "loader", ending)
-  if ending.entry then
-    checkLastLine(ending)
+  local found = #description.platforms
+  if count and math.ult(count, found) then
+    refusal.raise("the report is damaged: it announces %d platform(s) but lists %d", count, found)
+  elseif count and count ~= found then
+    gaps.add(description, "platforms", nil, ("the report lists %d of its %u platform(s)"):format(found, count))
+  elseif isUnnamed and count ~= 1 or isListed and not (count or blocks[1]) then
+    local message = "the report lacks its start or a platform's name, so devices may be missing and addresses wrong"
+    gaps.add(description, "platforms", nil, message)
   end
-  return { platforms = platforms, loader = loader }
+  return description
 end
 
 return { describe = describe }

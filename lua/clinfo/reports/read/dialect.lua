@@ -17,6 +17,8 @@ local values = require "clinfo.reports.read.values"
 ---@field mask? integer the bits that the lines below it must all tell
 ---@field bit? integer the line, which stands under another, says whether this bit is set
 ---@field optional? boolean its bits may be told in part, and then count for nothing
+---@field isProbe? boolean its answer comes from building a kernel
+---@field isExtensions? boolean it is a plain list of extensions
 ---@field isListOfNames? boolean clinfo's versions differ in the names, so an unreadable value is no sign of damage
 
 ---@class clinfo.Dialect
@@ -24,10 +26,20 @@ local values = require "clinfo.reports.read.values"
 ---@field split fun(line: string): string, string the label and the value of a line
 ---@field splitCollapsed? fun(line: string, under: table?): string, string the same where runs of spaces were made one
 ---@field empty? string what stands for an empty value
----@field firstOfDevice string the property with which a device begins
+---@field first table<string, true> the properties with which a platform and a device begin
+---@field beforeProbe table<string, true> the properties after which a version may build its test kernel
 ---@field shownBits table<string, integer> the bits that it can tell, for bit fields of which it cannot tell all
 
-local dialect = {}
+local dialect = {
+  -- Of clinfo's own forms.
+  FIRST = { CL_PLATFORM_NAME = true, CL_DEVICE_NAME = true },
+  BEFORE_PROBE = {
+    CL_DEVICE_MAX_WORK_GROUP_SIZE = true,
+    CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD = true,
+    CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = true,
+    CL_DEVICE_COMPILER_AVAILABLE = true, -- where older versions have it
+  },
+}
 
 -- Far above any real list, and keeps the time to join its pieces linear.
 local LONGEST_KERNELS = 4096
@@ -64,6 +76,8 @@ function dialect.property(name, read)
   return {
     role = row.kind,
     name = row.name,
+    isProbe = row.probe,
+    isExtensions = row.type.name == "extensions",
     isListOfNames = isListOfNames(row),
     continue = row.name == "CL_DEVICE_BUILT_IN_KERNELS" and continueKernels or nil,
     read = function(value, answers)

@@ -1,5 +1,7 @@
--- Tells whether a list of extensions in a text report was cut, and joins one that was wrapped.
+-- Tells whether a list of extensions in a text report was cut, clipped or shortened, and joins one that was wrapped.
 local KNOWN = require "clinfo.model.extension_names"
+local pasted = require "clinfo.reports.read.pasted"
+local refusal = require "clinfo.reports.read.refusal"
 
 local lists = {}
 
@@ -23,12 +25,81 @@ local function lookUp(name)
   return false, isPrefix
 end
 
----Whether a list stops inside the name of a known extension.
+---Whether someone put "..." or the like in a list, or a pager its mark of a clipped line.
 ---@param list string
 ---@return boolean
-function lists.stopsInsideName(list)
+function lists.isShortened(list)
+  local mark = list:match "^cl[%w_ ]*([^%w_ ].*)"
+  return mark ~= nil and (pasted.isEllipsis(mark:match "^%S+ ?%S*") or mark == ">" or mark == "$")
+end
+
+---@param list string
+---@param versioned any the answer that has the same extensions with their versions
+---@return string[] names those of `versioned`
+---@return boolean lacksSome whether `list` lacks one of them
+---@return boolean hasMore whether `list` has one, before its last, that is not among them
+local function compare(list, versioned)
+  local names, unmatched, lacksSome = {}, {}, false
+  for name in list:gmatch "%S+" do
+    unmatched[name] = true
+  end
+  for position, extension in ipairs(versioned or {}) do
+    names[position], lacksSome = extension.name, lacksSome or unmatched[extension.name] == nil
+    unmatched[extension.name] = false
+  end
+  for name, isUnmatched in pairs(unmatched) do
+    if isUnmatched and not (lacksSome and name == lastName(list)) then
+      return names, lacksSome, true
+    end
+  end
+  return names, lacksSome, false
+end
+
+---Whether a text that stops after this entry stops inside a device's extensions.
+---@param entry clinfo.Entry
+---@param answers clinfo.Answers
+---@param isUnterminated boolean?
+---@return boolean?
+function lists.isCut(entry, answers, isUnterminated)
+  local list, versioned = answers.CL_DEVICE_EXTENSIONS, answers.CL_DEVICE_EXTENSIONS_WITH_VERSION
+  if type(list) ~= "string" or not entry.name:find "^CL_DEVICE_EXTENSIONS" then
+    return false
+  elseif versioned then
+    return not versioned.error and select(3, compare(list, versioned))
+  end
   local isKnown, isPrefix = lookUp(lastName(list))
-  return isPrefix and not isKnown
+  return answers.CL_DEVICE_NUMERIC_VERSION ~= nil or isUnterminated and list ~= "" and isPrefix and not isKnown
+end
+
+---@param answers clinfo.Answers
+---@param name string of its list of extensions
+---@param widest table<string, true>
+local function unclip(answers, name, widest)
+  local list = answers[name]
+  if not widest[list] or list == "" then
+    return
+  end
+  local names, lacksSome, hasMore = compare(list, answers[name .. "_WITH_VERSION"])
+  local isKnown, isPrefix = lookUp(lastName(list))
+  local isShared = next(widest, (next(widest))) ~= nil
+  if lacksSome and not hasMore then
+    answers[name] = table.concat(names, " ")
+  elseif (hasMore or not names[1]) and not isKnown and (isPrefix or isShared and list:find " ") then
+    refusal.raise "the long lines of the report were clipped, so it lacks extensions; save it with `clinfo > FILE`"
+  end
+end
+
+---A list on one of the report's longest lines was clipped if it lacks what the list with versions has, which then
+---mends it, or if it stops inside a name, or if another line stops in the same column.
+---@param description clinfo.Description
+---@param widest table<string, true> the values on those lines
+function lists.unclip(description, widest)
+  for _, platform in ipairs(description.platforms) do
+    unclip(platform, "CL_PLATFORM_EXTENSIONS", widest)
+    for _, device in ipairs(platform.devices) do
+      unclip(device, "CL_DEVICE_EXTENSIONS", widest)
+    end
+  end
 end
 
 ---What a line adds to the list on the line above, if it is its rest. A terminal wraps inside a name, an editor between.

@@ -1,100 +1,129 @@
 -- Finds the report in a text as people save or paste it, and hands it to the reader of its form.
 local amd = require "clinfo.reports.read.amd"
+local gaps = require "clinfo.model.gaps"
 local human = require "clinfo.reports.read.human"
 local json = require "clinfo.reports.read.json"
 local lines = require "clinfo.reports.read.lines"
 local list = require "clinfo.reports.read.list"
+local pasted = require "clinfo.reports.read.pasted"
 local raw = require "clinfo.reports.read.raw"
 local refusal = require "clinfo.reports.read.refusal"
 
----@alias clinfo.FormReader fun(report: string, start: integer): clinfo.Description
-
----@param dialect clinfo.Dialect
----@param start? integer where to begin, if not at the sign
----@return clinfo.FormReader
-local function byLine(dialect, start)
-  return function(report, sign)
-    return lines.read(report, start or sign, dialect)
-  end
-end
-
--- The signs of each form: literal text, a pattern that must match where it stands, and the reader. A sign of a later
--- group counts only if there is none of an earlier; within a group, the first in the text does.
----@type [string, string, clinfo.FormReader][][]
-local SIGNS = {
-  {
-    { "{", '^{%s*"platforms"', json.read },
-    { "{", '^{%s*"devices"%s*:%s*%[', json.read }, -- with its keys in another order
-    { "{", '^{%s*"icd_loader"', json.read },
-    { "#PLATFORMS", "^#PLATFORMS[^%w\n]+%d", byLine(raw) },
-    { "Number of platforms", "^Number of platforms:[^%w\n]*%d", byLine(amd) },
-    { "Number of platforms", "^Number of platforms[^%w:\n]+%d", byLine(human) },
-  },
-  { -- what `-d` prints, or what is left of a report without its start
-    { "\n[", "^\n%[[^\n]-%]%s+CL_[PD]", byLine(raw, 1) },
-    { "\nDevice Name", "^\nDevice Name[ \t]", byLine(human, 1) },
-    { "\nDevice Extensions", "^\nDevice Extensions[ \t]", byLine(human, 1) },
-    { "\nNumber of devices:", "", byLine(amd, 1) },
-    { "\nDevice endianess:", "", byLine(amd, 1) },
-  },
-  {
-    { "Platform #", "^Platform #%d+: ", list.read },
-    { "0: ", "^%f[^\n\0]0: [^\n]*\n[01]%.?%d?: ", list.read },
-  },
+local COUNT = "^[ \t]+%d+[ \t`]*%f[\n\0<]"
+-- A report's first words, a pattern for what follows, and its dialect unless it is JSON, whose keys have no order.
+local STARTS = {
+  { '"platforms"', "^%s*:%s*%[" },
+  { '"devices"', '^%s*:%s*%[%s*{%s*"[o_]' },
+  { '"icd_loader"', "^%s*:" },
+  { '"_gaps"', "^%s*:" },
+  { "#PLATFORMS", COUNT, raw },
+  { "Number of platforms:", COUNT, amd },
+  { "Number of platforms", COUNT, human },
 }
+-- A line of every device, for what `-d` prints and for a report that has lost its start.
+local MIDDLES = {
+  { "CL_DEVICE_TYPE", "^[ \t]+CL_DEVICE_TYPE_", raw },
+  { "Device Type:", "^[ \t]+CL_DEVICE_TYPE_", amd },
+  { "Device Type", "^[ \t]+%u[%a, ]*\n", human },
+}
+local MOST_STARTS = 16
+-- What a reading came to. The one that is worth most is the text's report.
+local NOTHING, EMPTY, PLATFORMS, REFUSED, PARTIAL, WHOLE = 0, 1, 2, 3, 4, 5
 
--- Indentation, by non-breaking spaces too, and Markdown's quote marks.
-local MARGIN = "[ \t\u{A0}>]+"
-local LONGEST_FRAME = 80
+---@class clinfo.Reading
+---@field position integer of its sign in the text
+---@field dialect? clinfo.Dialect
+---@field worth? integer
+---@field description? clinfo.Description
+---@field message? string why it has none
+---@field after? integer where its JSON ends
 
----Undoes what terminals, editors and Markdown do to a text.
+---Whether a sign stands in the value of a report's line: a driver may call its device anything.
 ---@param text string
----@return string
-local function clean(text)
-  text = text:gsub("^\u{FEFF}", "")
-  if text:find("\r", 1, true) then
-    text = text:gsub("\r\n?", "\n")
-  end
-  if text:find("\27", 1, true) then
-    text = text:gsub("\27%[[%d;?]*%a", "")
-  end
-  return (text:gsub("^" .. MARGIN, ""):gsub("\n" .. MARGIN, "\n"))
+---@param position integer
+---@return boolean
+local function isInValue(text, position)
+  local before = pasted.before(text, position)
+  return (raw.entries[raw.split(before)] or human.entries[human.split(before)] or amd.entries[amd.split(before)]) ~= nil
 end
 
 ---@param text string
----@param signs [string, string, clinfo.FormReader][]
----@return integer? position
----@return clinfo.FormReader? read
-local function firstSign(text, signs)
-  local first, read
+---@param signs [string, string, clinfo.Dialect?][]
+---@return clinfo.Reading[] # in the order of the text
+local function find(text, signs)
+  local found = {}
   for _, sign in ipairs(signs) do
-    local position = text:find(sign[1], 1, true)
-    while position and position < (first or math.huge) do
-      if text:find(sign[2], position) then
-        first, read = position, sign[3]
+    local most, position = #found + MOST_STARTS, text:find(sign[1], 1, true)
+    while position and #found <= most do
+      if text:find(sign[2], position + #sign[1]) and not isInValue(text, position) then
+        table.insert(found, { position = position, dialect = sign[3] })
       end
       position = text:find(sign[1], position + 1, true)
     end
   end
-  return first, read
+  table.sort(found, function(a, b)
+    return a.position < b.position
+  end)
+  return found
 end
 
----Takes away what the text before the report's first word shows to be a frame: Markdown's inline code, or a time stamp,
----line number or comment mark on every line.
+---Reads a text form from the start before its sign up to the next start.
 ---@param text string
----@param start integer
----@return string text
----@return integer start
-local function unframed(text, start)
-  local before = ("\n" .. text:sub(math.max(start - LONGEST_FRAME, 1), start - 1)):match "^.*\n(.-) *$"
-  if before:sub(-1) == "`" then
-    return text:sub(1, start - 1) .. (text:sub(start) .. "\n"):gsub("``?`?\n", "\n"), start
+---@param reading clinfo.Reading
+---@param starts clinfo.Reading[]
+---@return clinfo.Description
+---@return integer? after
+local function read(text, reading, starts)
+  local report, first, last = pasted.unframed(text, reading.position), 1, #text
+  if not reading.dialect then
+    return json.read(report, reading.position)
   end
-  local frame = "\n" .. before:gsub("%p", "%%%0"):gsub("%d+", "%%d+")
-  if before ~= "" and text:find("^[^\n]*" .. frame, start) then
-    return text:sub(1, start - 1) .. text:sub(start):gsub(frame .. "[ \t]*", "\n"), start
+  for _, start in ipairs(starts) do
+    if start.position > reading.position and start.dialect then
+      last = math.min(last, start.position - 1)
+    elseif start.position <= reading.position then
+      first = start == reading and start.position or start.position + 1
+    end
   end
-  return text, start
+  return lines.read(report:sub(first, last), reading.dialect, refusal.lineAt(text, first))
+end
+
+---@param text string
+---@param reading clinfo.Reading
+---@param starts clinfo.Reading[]
+---@return clinfo.Reading
+local function attempt(text, reading, starts)
+  reading.description, reading.message, reading.after = refusal.catch(read, text, reading, starts)
+  local description = reading.description
+  reading.worth = description and EMPTY or REFUSED
+  if description and gaps.has(description, "platforms") and not gaps.has(description, "crash") then
+    reading.worth = NOTHING -- unless a platform follows, a count of them is another program's
+  end
+  for _, platform in ipairs(description and description.platforms or {}) do
+    local withDevices = description and description.gaps and PARTIAL or WHOLE
+    reading.worth = math.max(reading.worth, platform.devices[1] and withDevices or PLATFORMS)
+  end
+  return reading
+end
+
+---@param text string
+---@return clinfo.Reading[] readings
+---@return clinfo.Reading? best the first of equals
+local function readAll(text)
+  local starts, readings, best, after = find(text, STARTS), {}, nil, 0
+  for _, start in ipairs(starts) do
+    if #readings == MOST_STARTS then
+      refusal.raise("there is more than one report: over %d begin in this text", MOST_STARTS)
+    elseif start.position >= after and attempt(text, start, starts).worth > NOTHING then
+      table.insert(readings, start)
+      best, after = (not best or start.worth > best.worth) and start or best, start.after or after
+    end
+  end
+  local middle = (not best or best.worth < REFUSED) and find(text, MIDDLES)[1]
+  if middle and (attempt(text, middle, starts).worth > REFUSED or not best and middle.message) then
+    return readings, middle
+  end
+  return readings, best
 end
 
 ---@param text string in which no form was found
@@ -107,20 +136,28 @@ local function whatItIs(text)
   elseif not text:find "%S" then
     return "the report is empty"
   end
-  return "this is not a clinfo report, or its start is missing: it has no count of platforms and no JSON list of them"
+  return "this is not a clinfo report, or only an excerpt, as from --prop: it has neither a start nor a device"
 end
 
----@param text string
+---@param original string
 ---@return clinfo.Description
-local function describe(text)
-  local report = clean(text)
-  for _, signs in ipairs(SIGNS) do
-    local position, read = firstSign(report, signs)
-    if position and read then
-      return read(unframed(report, position))
+local function describe(original)
+  local text = pasted.clean(original)
+  local readings, best = readAll(text)
+  if not best then
+    return list.read(text) or refusal.raise("%s", whatItIs(text:sub(2)))
+  end
+  local description = best.description or refusal.raise("%s", best.message)
+  for _, other in ipairs(readings) do
+    local isMention = other.worth == EMPTY and pasted.before(text, other.position):find "%a"
+    local line = other ~= best and (other.dialect or other.description) and refusal.lineAt(text, other.position)
+    if line and other.worth > REFUSED and other.worth == best.worth then
+      refusal.raise("there is more than one report: another begins on line %d", line)
+    elseif line and not isMention then
+      gaps.add(description, "other-report", nil, ("a lesser report, from line %d on, was passed over"):format(line))
     end
   end
-  return refusal.raise("%s", whatItIs(report))
+  return description
 end
 
 return { describe = describe }

@@ -191,6 +191,7 @@ return {
   split = split,
   splitCollapsed = splitCollapsed,
   empty = "(n/a)",
-  firstOfDevice = "CL_DEVICE_NAME",
+  first = dialect.FIRST,
+  beforeProbe = dialect.BEFORE_PROBE,
   shownBits = shownBits,
 }

@@ -1,4 +1,6 @@
 -- Reads clinfo's JSON, and the keys that `machine:save` adds to it.
+local dialect = require "clinfo.reports.read.dialect"
+local gaps = require "clinfo.model.gaps"
 local layout = require "clinfo.reports.format.layout"
 local properties = require "clinfo.model.properties"
 local refusal = require "clinfo.reports.read.refusal"
@@ -207,7 +209,8 @@ end
 ---@return any[]
 local function arrayIn(object, key)
   local array = syntax.member(object, key)
-  return syntax.isArray(array) and array or refusal.raise('the report is damaged: it has no list "%s"', key)
+  local message = 'the report is damaged or lacks its start: it has no list "%s"'
+  return syntax.isArray(array) and array or refusal.raise(message, key)
 end
 
 ---@param group any
@@ -230,16 +233,17 @@ local function errorIn(group, key)
 end
 
 ---@param root table
+---@param isStopped any whether the last platforms may lack their devices
 ---@return clinfo.Answers[]
-local function platformsIn(root)
+local function platformsIn(root, isStopped)
   local platforms, listed = {}, arrayIn(root, "platforms")
   local groups = (listed[1] or syntax.member(root, "devices")) and arrayIn(root, "devices") or {}
-  if #groups ~= #listed then
+  if #groups > #listed or #groups < #listed and not isStopped then
     refusal.raise("the report is damaged: it has %d platform(s) but devices for %d", #listed, #groups)
   end
-  for position, group in ipairs(groups) do
-    local platform = answersOf(listed[position], "platform")
-    platform.devices, platform.deviceError = devicesIn(group, "online"), errorIn(group, "_error")
+  for position, object in ipairs(listed) do
+    local platform, group = answersOf(object, "platform"), groups[position]
+    platform.devices, platform.deviceError = group and devicesIn(group, "online") or {}, errorIn(group, "_error")
     platform.offline = syntax.member(group, "offline") and devicesIn(group, "offline")
     platform.offlineError = errorIn(group, "_offline_error")
     platforms[position] = platform
@@ -247,21 +251,43 @@ local function platformsIn(root)
   return platforms
 end
 
----@param report string
----@param start integer where its JSON object begins
----@return clinfo.Description
-local function read(report, start)
-  local root, after = syntax.decode(report, start)
-  if report:find('"platforms"%s*:', after) then
-    refusal.raise "there is more than one report: another follows the first JSON object"
+---@param description clinfo.Description
+---@param listed any what stands under "_gaps"
+local function addGaps(description, listed)
+  for _, gap in ipairs(syntax.isArray(listed) and listed or {}) do
+    local function text(key)
+      return exact(syntax.member(gap, key), properties.byName.CL_DEVICE_NAME.type)
+    end
+    gaps.add(description, text "kind" or "properties", text "address", text "message" or "the report is not whole")
   end
-  local description, loader = { platforms = platformsIn(root) }, syntax.member(root, "icd_loader")
+end
+
+---@param report string
+---@param start integer where the first known key of its JSON object is
+---@return clinfo.Description
+---@return integer after
+local function read(report, start)
+  -- If clinfo never came back from building its test kernel, the last device is left open.
+  local last, stop = report:match '^.*"(CL_[%w_]+)" : %d+()'
+  local isStopped = dialect.BEFORE_PROBE[last] and stop > start and not report:find("^%s*[]},]", stop)
+  local root, after = syntax.decode(isStopped and report:sub(1, stop - 1) .. "}]}]}" or report, start)
+  isStopped = isStopped and after > stop
+  local description, loader = { platforms = platformsIn(root, isStopped) }, syntax.member(root, "icd_loader")
+  addGaps(description, syntax.member(root, "_gaps"))
+  if isStopped then
+    local reached = #arrayIn(root, "devices")
+    local devices = reached > 0 and description.platforms[reached].devices or {}
+    for index = reached - 1, #description.platforms - 1 do
+      gaps.addUnlisted(description, tostring(index))
+    end
+    gaps.addBuild(description, devices[#devices] or {})
+  end
   if loader then
     local version = syntax.member(loader, "_detected_version")
     description.loader = answersOf(loader, "loader")
     description.loader.detectedVersion = type(version) == "string" and version or nil
   end
-  return description
+  return description, after
 end
 
 return { read = read }

@@ -10,13 +10,6 @@ local LITERALS = { ["true"] = true, ["false"] = true, null = true }
 local TAGGED_WARNING = '^%[%w[^][%s,"]*%] *[^%s,%]}]' -- such as "[WARN] text"
 local BUILD_LOG = "=== CL_PROGRAM_BUILD_LOG ==="
 
----@param report string
----@param position integer
----@return integer
-local function lineAt(report, position)
-  return select(2, report:sub(1, position):gsub("\n", "")) + 1
-end
-
 ---@return any never
 local function cutOff()
   return refusal.raise "the report is cut off: its JSON does not end"
@@ -47,11 +40,8 @@ local function skipForeignText(report, position)
   if not report:find("%S", after) and not line:find "[]}]%s*$" then
     cutOff()
   elseif not line:find "%a%a%A+%a%a" or line:find '"CL_[%w_]+"%s*:' then
-    refusal.raise(
-      "the report is damaged: line %d has no valid JSON at %s",
-      lineAt(report, position),
-      refusal.quote(line)
-    )
+    local number = refusal.lineAt(report, position)
+    refusal.raise("the report is damaged: line %d has no valid JSON at %s", number, refusal.quote(line))
   end
   return after
 end
@@ -75,8 +65,6 @@ local function scanWord(report, position)
   word, after = report:match("^(%a*)()", position)
   if LITERALS[word] then
     return after
-  elseif report:find("^\u{A0}", position) then
-    return position + #"\u{A0}", " "
   end
   word, after = report:match('^(<[^<>"\\\n]*>)()%s*}', position) -- a failure that clinfo forgot to quote
   if word and word:find "_WITH_VERSION" then
@@ -85,13 +73,13 @@ local function scanWord(report, position)
   return skipForeignText(report, position), " "
 end
 
----The object that starts at `position`, as JSON that dkjson reads right.
+---The object that has a key at `position`, from there on, as JSON that dkjson reads right.
 ---@param report string
 ---@param position integer
 ---@return string json
 ---@return integer after
 local function mend(report, position)
-  local pieces, copied, depth = {}, position, 0
+  local pieces, copied, depth = { "{" }, position, 1
   repeat
     local first, mark = report:match("()([^%s,:])", position)
     local replacement
@@ -171,7 +159,7 @@ function syntax.member(object, key)
   end
 end
 
----Decodes the object that starts at `position`.
+---Decodes an object from its key at `position` on.
 ---@param report string
 ---@param position integer
 ---@return table object

@@ -1,45 +1,34 @@
 -- Reads a report that is written line by line, in any dialect. Lines that mean nothing in it are passed over, since
 -- drivers and people put text of their own there, unless they are its own lines in a bad state.
+local completeness = require "clinfo.reports.read.completeness"
+local ending = require "clinfo.reports.read.ending"
 local extensionLists = require "clinfo.reports.read.extension_lists"
 local outline = require "clinfo.reports.read.outline"
+local pasted = require "clinfo.reports.read.pasted"
 local refusal = require "clinfo.reports.read.refusal"
 local values = require "clinfo.reports.read.values"
-local completeness = require "clinfo.reports.read.completeness"
 
 -- A build log has no line end of its own, so the kernel probe's line may begin in the middle of the log's last.
 local PROBE_LABELS = { "Preferred work group size multiple", "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE" }
 local SHORTEST_TELLING_LABEL = 8
--- What people write in place of the lines or words that they leave out.
-local ELLIPSES = { "%.%.%.+", "\u{2026}", "snip" }
-local BLANKS = { ["\t"] = "  ", ["\u{A0}"] = " ", ["\0"] = "" }
+local LOOKAHEAD = 2
+local LONGEST_FAREWELL = 40 -- lines between a report and the shell's word on how clinfo ended
 
----@class clinfo.LineReader
----@field dialect clinfo.Dialect
+---@class clinfo.LineReader: clinfo.Ending
 ---@field split fun(line: string, under: table?): string, string
----@field outline clinfo.Outline
----@field number integer of the line being read
----@field hasLineEnd? boolean whether that line is finished
----@field block? clinfo.Block that took the latest property
----@field entry? clinfo.Entry of the latest property
----@field entryLine? integer where it stands
+---@field line integer the number of the line being read
+---@field lines string[]
+---@field index integer of the line being read
+---@field strangers integer how many lines of other text have come since the report's latest
 ---@field under? table<string, clinfo.Entry> the labels that have a meaning just here
----@field abridgedAt? integer the latest line that stands for lines left out
----@field above? string the line above, if it was a line of the report
----@field wrapped? string[] the pieces so far of the list of extensions in `entry`, if it is wrapped
+---@field isOver? boolean whether other text has taken over
+---@field wrapped? string[] the pieces so far of the list in `entry`, if it is wrapped
 ---@field wrappedAt? integer the latest line that is the rest of a list of extensions
 ---@field strayAt? integer the first line that may be the rest of any other
 ---@field told integer the bits that the lines under `entry` have told so far
 ---@field bits integer those of them that are set
 local Reader = {}
 Reader.__index = Reader
-
----@param problem string
----@param line string
-function Reader:damaged(problem, line)
-  self:checkWrapping(self.hasLineEnd and self.number or nil)
-  local state, quoted = self.hasLineEnd and "damaged" or "cut off", refusal.quote((line:gsub("  +", " ")))
-  refusal.raise("the report is %s: line %d %s: %s", state, self.number, problem, quoted)
-end
 
 ---Only a list of extensions shows where it goes on. Once one is wrapped, any stray line may be the rest of a value.
 ---@param line integer?
@@ -49,17 +38,58 @@ function Reader:checkWrapping(line)
   end
 end
 
+---The longest lines of the report, at which it may have been clipped.
+---@return table<string, true> values
+---@return integer count
+function Reader:widest()
+  local width, widest, count = 0, {}, 0
+  for _, line in ipairs(self.lines) do
+    local label, value
+    if #line >= width then
+      label, value = self.split(pasted.bare(line))
+    end
+    if self.dialect.entries[label] then
+      if #line > width then
+        width, widest, count = #line, {}, 0
+      end
+      widest[value], count = true, count + 1
+    end
+  end
+  return widest, count
+end
+
+---@param problem string
+---@param line string
+function Reader:damaged(problem, line)
+  local isLast, widest, count = self.isUnterminated, self:widest()
+  self:checkWrapping(not isLast and self.line or nil)
+  local state = isLast and "cut off" or "damaged"
+  if count > 1 and widest[select(2, self.split(line))] then
+    state = "damaged, or its lines were clipped"
+  end
+  refusal.raise("the report is %s: line %d %s: %s", state, self.line, problem, refusal.quote((line:gsub("  +", " "))))
+end
+
+---Notes that lines were left out here.
+function Reader:abridge()
+  local block = self.block
+  if block and not block.certain then
+    block.certain = {}
+    for name, answer in pairs(block.answers) do
+      block.certain[name] = answer
+    end
+  end
+end
+
 ---Stores what the lines below the latest property told: its bits, or the rest of its list.
 function Reader:closeEntry()
   local entry = self.entry
   if entry and self.wrapped then
     self.block.answers[entry.name] = table.concat(self.wrapped)
-  elseif entry and self.told ~= 0 then
-    if self.told == entry.mask then
-      self.block.answers[entry.name] = self.bits
-    elseif not entry.optional and (self.abridgedAt or 0) < self.entryLine then
-      refusal.raise("the report is cut off or damaged: the list below line %d lacks a line", self.entryLine)
-    end
+  elseif entry and self.told == entry.mask then
+    self.block.answers[entry.name] = self.bits
+  elseif entry and self.told ~= 0 and not entry.optional then
+    self:abridge()
   end
   self.told, self.bits, self.wrapped = 0, 0, nil
 end
@@ -73,19 +103,23 @@ function Reader:take(entry, value)
     self.told, self.bits = self.told | entry.bit, isSet and self.bits | entry.bit or self.bits
     return isSet ~= nil
   elseif entry.role == "part" then
-    return entry.read(value, self.block.answers)
+    return not (self.entry and self.block.answers[self.entry.name]) or entry.read(value, self.block.answers)
   end
   self:closeEntry()
-  local block = entry.role ~= "heading" and self.outline:place(entry, value, self.number) or nil
-  self.block, self.entry, self.entryLine = block or self.block, block and entry, self.number
-  if not block then
+  local block = self.outline:place(entry, value, self.line)
+  self.block, self.entry = block or self.block, block and entry
+  if not block or block.seen[entry] == value then
     return true
-  elseif (block.seen[entry] or value) ~= value then
-    refusal.raise("the report is damaged: line %d contradicts an earlier line of the same %s", self.number, entry.role)
+  elseif block.seen[entry] then
+    refusal.raise("the report is damaged: line %d contradicts an earlier line of the same %s", self.line, entry.role)
   end
-  local isRepeated = block.seen[entry] ~= nil
   block.seen[entry] = value
-  return isRepeated or entry.read(value, block.answers)
+  if pasted.isEllipsis(value) or entry.isExtensions and extensionLists.isShortened(value) then
+    self.entry, self.hasEllipsis = nil, true
+    self:abridge()
+    return true
+  end
+  return entry.read(value, block.answers)
 end
 
 ---Every label of a dialect with one character left out.
@@ -108,116 +142,120 @@ local function isGarbled(dialect, label)
   return garbledLabels[dialect][label] == true
 end
 
----Takes a line that is the rest of the list of extensions above it.
+---Takes a line without a label that adds to the latest property: an item, or the rest of a wrapped list.
 ---@param line string
----@return boolean
-function Reader:rejoin(line)
-  local name = self.above and self.entry and self.entry.name:match ".*_EXTENSIONS$"
-  local rest = name and type(self.block.answers[name]) == "string" and extensionLists.continuation(self.above, line)
-  if rest then
-    self.wrapped, self.wrappedAt = self.wrapped or { self.block.answers[name] }, self.number
+---@return boolean?
+function Reader:continue(line)
+  local entry = self.entry
+  local answer = entry and self.block.answers[entry.name]
+  if entry and answer and entry.continue and self.strangers < 2 then
+    return entry.continue(line, self.block.answers)
+  end
+  local rest = self.above and entry and entry.isExtensions and extensionLists.continuation(self.above, line)
+  if rest and type(answer) == "string" then
+    self.wrapped, self.wrappedAt = self.wrapped or { answer }, self.line
     table.insert(self.wrapped, rest)
+    return true
   end
-  return rest and true or false
 end
 
----Whether a line that means nothing is plainly not the rest of another: a Markdown fence, or a flag that is not read.
----@param line string
----@return boolean
-local function standsAlone(line)
-  return line:find "^```" ~= nil or values.boolean(line:match "  (%a+)$" or "") ~= nil
-end
-
----@param word string
----@return boolean
-local function isEllipsis(word)
-  for _, ellipsis in ipairs(ELLIPSES) do
-    if word:find("^[[(<]? ?" .. ellipsis .. " ?[])>]?$") then
-      return true
+---How far a line with a known label stands from the report, as `Outline:admits` takes it.
+---@param entry clinfo.Entry
+---@return integer
+function Reader:distance(entry)
+  if self.strangers < 2 then
+    return self.above and 0 or 1
+  end
+  for index = self.index + 1, math.min(self.index + LOOKAHEAD, #self.lines) do
+    local label = self.split(pasted.bare(self.lines[index]), entry.under)
+    if self.dialect.entries[label] or entry.under and entry.under[label] then
+      return 1
     end
   end
-  return false
-end
-
----@param line string
----@return string? rest
-local function probeInside(line)
-  for _, label in ipairs(PROBE_LABELS) do
-    local start = line:find(label, 2, true)
-    if start then
-      return line:sub(start)
-    end
-  end
+  return 2
 end
 
 ---@param line string without spaces at either end
----@return boolean meant whether it was a line of the report
+---@return boolean? meant whether it was a line of the report
 function Reader:read(line)
   local label, value = self.split(line, self.under)
   local inner = self.under and self.under[label]
   local entry = inner or self.dialect.entries[label]
-  if entry then
-    if (entry.name or ""):find "_EXTENSIONS$" and isEllipsis(("%s "):format(value):match "[ %w_]*(.*) ") then
-      refusal.raise("the report is abridged: the list of extensions on line %d is not whole", self.number)
-    end
+  local isAdmitted = entry and (inner or self.outline:admits(entry, self:distance(entry)))
+  if isAdmitted and self.strangers > 0 and self.outline:contradicts(entry, value) then
+    self.isOver = true
+  elseif isAdmitted then
     local isRead = self:take(entry, value == self.dialect.empty and "" or value)
-    if not isRead and not (entry.isListOfNames and self.hasLineEnd) then
+    if not isRead and not (entry.isListOfNames and not self.isUnterminated) then
       self:damaged("has a value that cannot be read", line)
     end
-    if not inner then
-      self.under = not self.outline.ended and entry.under or nil
-    end
+    self.under = inner and self.under or not self.outline.ended and entry.under or nil
     return true
-  elseif isEllipsis(line) then
-    self.abridgedAt = self.number
-  elseif self.entry and self.entry.continue and self.entry.continue(line, self.block.answers) then
-    return true
-  elseif self:rejoin(line) then
-    return true
-  elseif value ~= "" and isGarbled(self.dialect, label) then
+  elseif entry or self:continue(line) then
+    return not entry
+  elseif self.above and value ~= "" and not self.outline.ended and isGarbled(self.dialect, label) then
     self:damaged("has lost characters", line)
   end
-  local probe = probeInside(line)
-  return probe ~= nil and self.dialect.entries[self.split(probe)] ~= nil and self:read(probe)
+  for _, probe in ipairs(PROBE_LABELS) do
+    local rest = line:sub(line:find(probe, 2, true) or #line + 1)
+    if rest ~= "" and self.dialect.entries[self.split(rest)] then
+      return self:read(rest)
+    end
+  end
 end
 
----@param report string with "\n" for line ends and no indentation
----@param start integer where the report begins
----@param dialect clinfo.Dialect
----@return clinfo.Description
-local function read(report, start, dialect)
-  local skipped = select(2, report:sub(1, start - 1):gsub("\n", ""))
-  local body = report:sub(start)
-  for character, spaces in pairs(BLANKS) do
-    body = body:find(character, 1, true) and body:gsub(character, spaces) or body
+---Takes note of a line that is not the report's.
+---@param line string
+function Reader:pass(line)
+  if self.strangers == 0 and values.boolean(line:match "  (%a+)$" or "") then
+    return -- a flag that is not read
   end
-  local reader = setmetatable({
-    dialect = dialect,
-    split = not body:find("Platform Name  ", 1, true) and dialect.splitCollapsed or dialect.split,
-    outline = outline.new(dialect.firstOfDevice),
-    number = skipped,
-    told = 0,
-    bits = 0,
-  }, Reader)
-  local isOpen, unterminated = false, false
-  for padded, lineEnd in body:gmatch " *([^\n]*)(\n?)" do
-    reader.number, reader.hasLineEnd = reader.number + 1, lineEnd ~= ""
-    local line = padded:match "^.*%S"
-    local isMeant = line and reader:read(line)
+  local isEllipsis = self.strangers < 2 and not self.outline.ended and pasted.isEllipsis(line)
+  if isEllipsis then
+    if self.entry and self.entry.continue and type(self.block.answers[self.entry.name]) == "table" then
+      self.block.answers[self.entry.name] = nil -- the list may go on
+    end
+    self:abridge()
+    self.isAbridged, self.hasEllipsis = true, true
+  elseif self.above and not (self.outline.ended or line:find "^```") then
+    self.strayAt = self.strayAt or self.line
+  end
+  self.strangers = isEllipsis and 0 or self.strangers + 1
+  self.following[#self.following + 1] = #self.following < LONGEST_FAREWELL and line or nil
+end
+
+---@param body string from where the report begins, or from before that if its start is lost
+---@param dialect clinfo.Dialect
+---@param firstLine integer
+---@return clinfo.Description
+local function read(body, dialect, firstLine)
+  local isPadded = body:find("Platform Name  ", 1, true) or body:find("Platform Name\t", 1, true)
+  local reader = setmetatable({ lines = {}, dialect = dialect, outline = outline.new(dialect.first) }, Reader)
+  reader.split = not isPadded and dialect.splitCollapsed or dialect.split
+  reader.strangers, reader.told, reader.bits, reader.following = 2, 0, 0, {}
+  local position = 1
+  while position <= #body do
+    local stop = body:find("\n", position, true) or #body + 1
+    reader.lines[#reader.lines + 1], position = body:sub(position, stop - 1), stop + 1
+  end
+  for index, padded in ipairs(reader.lines) do
+    local line = pasted.bare(padded)
+    reader.line, reader.index = firstLine + index - 1, index
+    reader.isUnterminated = index == #reader.lines and position > #body + 1
+    local isMeant = line ~= "" and not reader.isOver and reader:read(line)
     if isMeant then
-      isOpen, unterminated = true, not reader.hasLineEnd
-    elseif not line and reader.hasLineEnd then
-      isOpen = false
-    elseif line and reader.above and not reader.outline.ended and not standsAlone(line) then
-      reader.strayAt = reader.strayAt or reader.number
+      reader.strangers, reader.following, reader.isAbridged = 0, {}, nil
+    elseif line ~= "" then
+      reader:pass(line)
     end
     reader.above = isMeant and line or nil
   end
   reader:closeEntry()
   reader:checkWrapping(reader.strayAt)
-  local ending = isOpen and { block = reader.block, entry = reader.entry, unterminated = unterminated } or {}
-  ending.isAbridged = reader.abridgedAt ~= nil
-  local description = completeness.describe(reader.outline, ending)
+  reader.outline:dropBareNames()
+  local description = completeness.describe(reader.outline)
+  ending.explain(reader, description)
+  extensionLists.unclip(description, (reader:widest()))
   description.shownBits = dialect.shownBits
   return description
 end

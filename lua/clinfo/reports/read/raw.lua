@@ -45,4 +45,10 @@ local function split(line)
 end
 
 ---@type clinfo.Dialect
-return { entries = entries, split = split, firstOfDevice = "CL_DEVICE_NAME", shownBits = shownBits }
+return {
+  entries = entries,
+  split = split,
+  first = dialect.FIRST,
+  beforeProbe = dialect.BEFORE_PROBE,
+  shownBits = shownBits,
+}

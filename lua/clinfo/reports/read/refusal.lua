@@ -20,15 +20,22 @@ function refusal.quote(excerpt)
   return ("'%s%s'"):format(text.printable(excerpt:sub(1, LONGEST_QUOTE)), #excerpt > LONGEST_QUOTE and "..." or "")
 end
 
+---@param report string as `pasted.clean` gives it
+---@param position integer
+---@return integer
+function refusal.lineAt(report, position)
+  return select(2, report:sub(1, position):gsub("\n", ""))
+end
+
 ---Calls `read`. Any error but a refusal is a bug, and passes through.
----@param read fun(report: string): clinfo.Description
----@param report string
+---@param read fun(...): clinfo.Description, integer?
 ---@return clinfo.Description?
 ---@return string? message
-function refusal.catch(read, report)
-  local succeeded, result = pcall(read, report)
+---@return integer? after the second result of `read`
+function refusal.catch(read, ...)
+  local succeeded, result, after = pcall(read, ...)
   if succeeded then
-    return result
+    return result, nil, after
   elseif getmetatable(result) == Refusal then
     return nil, (result --[[@as table]]).message
   end

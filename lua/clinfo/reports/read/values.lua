@@ -281,7 +281,7 @@ end
 function values.read(row, spelt)
   local read = byShow[layout.lineOf[row.name].show] or values.ofType
   -- Until 2016 the log of a failed build stood in the place of the kernel probe's answer.
-  local isLog = row.probe and spelt:find "%a%a%a"
+  local isLog = row.probe and (spelt:find "%a%a%a" or not spelt:find "%d")
   return values.failure(spelt, row) or isLog and { error = CL_BUILD_PROGRAM_FAILURE } or read(spelt, row.type)
 end
 

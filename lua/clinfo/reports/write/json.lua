@@ -236,6 +236,7 @@ function json.write(description, request)
     known[#known + 1] = loader.detectedVersion and member("_detected_version", quote(loader.detectedVersion))
     members[#members + 1] = member("icd_loader", object(known))
   end
+  members[#members + 1] = description.gaps and member("_gaps", exact(description.gaps))
   return object(members)
 end
 
