@@ -104,7 +104,8 @@ end
 ---@param examination clinfo.DeviceExamination
 ---@param device clinfo.Device
 local function examineDevice(examination, device)
-  local name, findings = ("device %s (%s)"):format(device.address, device.name or "no name"), examination.findings
+  local name = ("device %s (%s)"):format(device.address, device.name or device.boardNameAmd or "no name")
+  local findings = examination.findings
   if hardware.isBare(device) then
     local message = name .. " cannot be examined: the report gives neither its type nor its version"
     findings[#findings + 1] = finding.new("not-examined", false, message, "Ask for a whole report", "clinfo --raw")
