@@ -19,7 +19,7 @@ typedef enum {
 typedef struct parameter {
     parameter_kind kind;
     element_type element; /* of the value or the pointee; unknown for void, or if the compiler did not tell */
-    bool is_alias;        /* the type is behind a typedef, or is an enum */
+    bool is_alias;        /* the type is behind a typedef, an enum or an array */
     char *scratch;        /* room for a struct */
     int dimensions;       /* of an image; 0 if not known, -1 for a kind of image that cannot be made here */
     bool wants_depth;     /* image2d_depth_t */

@@ -24,6 +24,7 @@ local SOURCE = [[
     out[0] = r; out[1] = v.w; out[2] = n; out[3] = mode; out[4] = direction;
   }
   kernel void pointers(global real *r, global byte *b, global storage *h, global Particle *p, local real *l) {}
+  kernel void rows(global const float (*f)[3], global unsigned int (*u)[2][2], global real (*r)[4]) {}
   kernel void plain(global char *c, global void *v, global uint *u, global float *f) {}
   kernel void settle(global float *out, Settings s) { out[0] = s.gain; out[1] = s.bias.x; out[2] = s.bias.w; }
   kernel void nested(global float *out, Scene scene, struct Shape shape) {
@@ -100,6 +101,13 @@ describe("a kernel's own types", function()
       raises("expected a buffer of half", pointers.setArg, pointers, 3, buffer "float")
       raises("expected local memory of float", pointers.setArg, pointers, 5, cl.localMemory("int", 1))
     end)
+  end)
+
+  it("check the buffer for a pointer to an array by its items", function()
+    local rows = kernels.rows:setArgs(buffer "float", buffer "int", buffer "uchar")
+    for position = 1, 3 do
+      raises("got a buffer of short", rows.setArg, rows, position, buffer "short")
+    end
   end)
 
   it("leave bytes and void to take any buffer, and signed and unsigned to take each other's", function()

@@ -15,14 +15,18 @@ local SPACE_LOCAL, SPACE_PRIVATE, TYPE_PIPE = 0x119C, 0x119E, 8
 local POINTER_SPACES = { [0x119B] = "__global", [SPACE_LOCAL] = "__local", [0x119D] = "__constant" }
 local ACCESS = { [0x11A0] = "__read_only", [0x11A1] = "__write_only", [0x11A2] = "__read_write" }
 local NOT_OF_THE_TYPE = { const = "", volatile = "", restrict = "", unsigned = "u" }
+for _, space in pairs(POINTER_SPACES) do
+  NOT_OF_THE_TYPE[space] = ""
+end
 local DIMENSIONS = { image2d_t = 2, image2d_depth_t = 2, image3d_t = 3 }
 local OTHER_IMAGE = -1
 
----The type of the value, or of what a pointer points at. Drivers differ on spaces, qualifiers and "unsigned int".
+---The type of the value, of what a pointer points at, or of the items if that is an array. Drivers differ on spaces,
+---qualifiers and "unsigned int".
 ---@param parameter clinfo.Parameter
 ---@return string
 local function spellingOf(parameter)
-  local words = (parameter.typeName:gsub("%*", " ", 1) .. " "):gsub("([^ ]+) +", NOT_OF_THE_TYPE)
+  local words = (parameter.typeName:gsub("%b[]", ""):gsub("%*", " ", 1) .. " "):gsub("([^ ]+) +", NOT_OF_THE_TYPE)
   return words:match "^ *(.-) *$"
 end
 
@@ -131,11 +135,12 @@ function parameters.describe(kernel, notes)
       local name, fact = resolve(notes.program, parameter)
       local kind, image = kindOf(parameter, name, fact), imageIn(name)
       local dimensions = image and (DIMENSIONS[image] or OTHER_IMAGE) or 0
+      local isAlias = fact ~= nil or parameter.typeName:find "%[" ~= nil
       declarations[position] = declaration(parameter, kind, name)
       needsWrapper = needsWrapper or isMissed[kind] == true and questionOn(parameter) ~= nil
       notes.structs[position] = kind == "struct" and { typeName = name } or nil
       core.describeParameter(kernel, position, kind, parameter.name, parameter.typeName, elements.builtIn[name],
-        fact ~= nil, parameter.access, dimensions, image == "image2d_depth_t")
+        isAlias, parameter.access, dimensions, image == "image2d_depth_t")
     else
       core.describeParameter(kernel, position)
     end
