@@ -110,7 +110,8 @@ describe("a range that a driver would crash on, or run wrongly, is refused:", fu
     { "clover", "try(queue.put1DRangeKernel, queue, k, 1 << 32, 1, 0)", "offset is past the driver's limit" },
   } do
     it(case[2] .. " on " .. case[1], function()
-      assert.matches(case[3], output('local k = kernel "kernel void k() {}"; ' .. case[2], drivers.env(case[1])), 1, true)
+      local code = 'local k = kernel "kernel void k() {}"; ' .. case[2]
+      assert.matches(case[3], output(code, drivers.env(case[1])), 1, true)
     end)
   end
 
@@ -147,6 +148,7 @@ describe("what a driver allows beyond its word is allowed:", function()
   end)
 
   it("an out-of-order queue, on Clover", function()
-    assert.equal("ok\n", output("try(context.createCommandQueue, context, { outOfOrder = true })", drivers.env "clover"))
+    local code = "try(context.createCommandQueue, context, { outOfOrder = true })"
+    assert.equal("ok\n", output(code, drivers.env "clover"))
   end)
 end)

@@ -133,7 +133,7 @@ function buffer.createArray(context, typeName, contents, ...)
 end
 
 ---A buffer over part of this one's memory. Its host side is that part of this one's.
----@param offset integer in elements; most drivers need it in bytes to be a multiple of the device's `memBaseAddrAlign` / 8
+---@param offset integer in elements; most drivers need one that suits the device's `memBaseAddrAlign`
 ---@param count integer
 ---@param ... clinfo.MemoryFlag
 ---@return clinfo.Buffer
@@ -185,7 +185,8 @@ end
 ---@param host clinfo.Array
 ---@return clinfo.Buffer
 function Buffer:cloneWith(host)
-  return Buffer.as(self, array.element(host)):use(host)
+  core.check(host, "array")
+  return Buffer.as(self, host.type):use(host)
 end
 
 ---@return clinfo.Buffer[]
