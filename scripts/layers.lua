@@ -9,7 +9,7 @@ return {
   lua = {
     cli = 7,
     init = 6,
-    doctor = 5,
+    doctor = 5, help = 5,
     algorithms = 4, measure = 4, compat = 4, npy = 4,
     compute = 3, reports = 3,
     choose = 2, icd = 2,

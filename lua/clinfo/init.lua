@@ -1,16 +1,26 @@
 -- OpenCL for Lua 5.4: the whole public surface. Each part loads on first use, so `require` costs next to nothing.
 
+---OpenCL for Lua: list, choose and query devices, and run and profile kernels.
 ---@class clinfo
 ---@field filters clinfo.Filters
 ---@field CLVersion clinfo.CLVersion
 ---@field null userdata a null pointer, as an argument of a kernel
 local cl = {}
 
+---The module's version.
+---@type string
 cl._VERSION = "1.0.0"
 
 ---@return clinfo.Machine
 local function here()
   return require("clinfo.model.live").machine()
+end
+
+---Text on what a value offers, or on a name: "queue", "queue:launch", "maxComputeUnits", "CL_DEVICE_NAME".
+---@param subject? any an object, a function or a name; the module by default
+---@return string
+function cl.help(subject)
+  return require("clinfo.help").on(subject, cl)
 end
 
 -- Platforms and devices
@@ -23,7 +33,7 @@ end
 
 ---Starts OpenCL now, or raises the reason. With `isolate`, drivers that crash or hang are left out and returned.
 ---@param options? { isolate?: boolean, timeout?: number }
----@return table[]? leftOut
+---@return clinfo.Culprit[]? leftOut
 function cl.initialize(options)
   local errors = require "clinfo.errors"
   options = errors.checkOptions(options, { isolate = "boolean", timeout = "number" })
@@ -122,7 +132,7 @@ end
 -- Reports and other machines
 
 ---A report as `lua-clinfo` prints it, of this machine or of `options.machine`.
----@param options? table
+---@param options? clinfo.ReportOptions
 ---@return string
 function cl.report(options)
   local machine = type(options) == "table" and options.machine or here()
@@ -131,7 +141,7 @@ end
 
 ---What is wrong with this OpenCL installation, or with `options.machine`, and the cures.
 ---@param options? table
----@return table[] findings
+---@return clinfo.Finding[]
 function cl.doctor(options)
   return require("clinfo.doctor").examine(options)
 end
@@ -161,7 +171,7 @@ end
 ---What changed from one machine to the other.
 ---@param old clinfo.Machine
 ---@param new clinfo.Machine
----@return table[] changes
+---@return clinfo.Changes
 function cl.diff(old, new)
   return require("clinfo.reports.diff").compare(old, new)
 end
@@ -169,6 +179,7 @@ end
 -- Running kernels
 
 ---A context on the given devices, or on the best device that passes the filters and works.
+---`([device... | devices | platform | filter...])`
 ---@param ... clinfo.Device|clinfo.Device[]|clinfo.Platform|clinfo.FilterLike|nil
 ---@return clinfo.Context context nil if no device passes the filters
 ---@return string? reason
@@ -244,6 +255,7 @@ function cl.CLEventList(...)
   return require("clinfo.compute.eventlist").new(...)
 end
 
+---An image format: a channel order and a channel type.
 ---@param order string "RGBA", "R", ...
 ---@param channelType string "UNORM_INT8", "FLOAT", ...
 ---@return clinfo.ImageFormat
@@ -309,6 +321,7 @@ function cl.CLEnvInfo(pIdx, dIdx, ctxIdx, qIdx, pgIdx)
   return require("clinfo.compat.clutils.environment_info").new(pIdx, dIdx, ctxIdx, qIdx, pgIdx)
 end
 
+---The name of an OpenCL error code.
 ---@param code integer
 ---@return string name such as "CL_INVALID_VALUE", or "UNKNOWN_ERROR_CODE"
 function cl.getOpenCLErrorCodeString(code)
@@ -338,6 +351,7 @@ function cl.split(text, delimiter)
   return require("clinfo.base.source").split(text, delimiter)
 end
 
+---A source text and its length, as CLUtils pairs them.
 ---@param source string
 ---@return string source
 ---@return integer length

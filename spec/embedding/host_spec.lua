@@ -44,6 +44,13 @@ describe("embedding", function()
       end
     ]]
 
+    it("has the same help with no files to read", function()
+      local cl = require "clinfo"
+      assert.equal(cl.help() .. cl.help "device" .. cl.help "cl.select", onFake [[
+        local cl = require "clinfo"
+        io.write(cl.help(), cl.help "device", cl.help(cl.select))]])
+    end)
+
     it("gives one object for one of the host's ids, and that id back", function()
       assert.equal("in-order queue with profiling\tbuffer of 2 int (8 B)\t6\n", onFake(OWN_OBJECTS .. [[
         local queue, buffer = host.push("queue", queueId), host.push("buffer", memId, "int")

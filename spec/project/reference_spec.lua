@@ -58,12 +58,12 @@ describe("the manual's reference", function()
   it("does not cover a new method with its name as a word or on another receiver", function()
     local methods = require("clinfo.core").classes.queue.methods
     finally(function()
-      methods.sum, methods.min = nil, nil
+      methods.median, methods.deviation = nil, nil
     end)
-    methods.sum, methods.min = print, print
-    assert.matches(" sum ", text)
-    assert.is_true(documented["info:min"])
-    assert.same({ "queue:min", "queue:sum" }, undocumented(functionsOf { queue = receivers.queue }))
+    methods.median, methods.deviation = print, print
+    assert.matches(" median ", text)
+    assert.is_true(documented["info:deviation"])
+    assert.same({ "queue:deviation", "queue:median" }, undocumented(functionsOf { queue = receivers.queue }))
   end)
 
   -- This also fails if the search for an object's functions overlooks one.

@@ -1,6 +1,7 @@
 ---@meta
 -- Written by scripts/generate. Do not edit.
 
+---Flags of versions and extensions, and addresses of functions.
 ---@class clinfo.Capabilities
 ---@field OpenCL10 boolean
 ---@field OpenCL10GL boolean

@@ -5,69 +5,69 @@
 ---@field addressBits integer `CL_DEVICE_ADDRESS_BITS`
 ---@field getAddressBits fun(self: clinfo.Device): (integer) `CL_DEVICE_ADDRESS_BITS`
 ---@field affinityDomainsExt ("L1_CACHE"|"L2_CACHE"|"L3_CACHE"|"L4_CACHE"|"NUMA"|"NEXT_FISSIONABLE")[]|nil `CL_DEVICE_AFFINITY_DOMAINS_EXT`, given cl_ext_device_fission
----@field getAffinityDomainsExt fun(self: clinfo.Device): (("L1_CACHE"|"L2_CACHE"|"L3_CACHE"|"L4_CACHE"|"NUMA"|"NEXT_FISSIONABLE")[]|nil) `CL_DEVICE_AFFINITY_DOMAINS_EXT`
+---@field getAffinityDomainsExt fun(self: clinfo.Device): (("L1_CACHE"|"L2_CACHE"|"L3_CACHE"|"L4_CACHE"|"NUMA"|"NEXT_FISSIONABLE")[]|nil) `CL_DEVICE_AFFINITY_DOMAINS_EXT`, given cl_ext_device_fission
 ---@field atomicFenceCapabilities {ORDER_RELAXED: true?, ORDER_ACQ_REL: true?, ORDER_SEQ_CST: true?, SCOPE_WORK_ITEM: true?, SCOPE_WORK_GROUP: true?, SCOPE_DEVICE: true?, SCOPE_ALL_DEVICES: true?}|nil `CL_DEVICE_ATOMIC_FENCE_CAPABILITIES`, given 3.0
----@field getAtomicFenceCapabilities fun(self: clinfo.Device): ({ORDER_RELAXED: true?, ORDER_ACQ_REL: true?, ORDER_SEQ_CST: true?, SCOPE_WORK_ITEM: true?, SCOPE_WORK_GROUP: true?, SCOPE_DEVICE: true?, SCOPE_ALL_DEVICES: true?}|nil) `CL_DEVICE_ATOMIC_FENCE_CAPABILITIES`
+---@field getAtomicFenceCapabilities fun(self: clinfo.Device): ({ORDER_RELAXED: true?, ORDER_ACQ_REL: true?, ORDER_SEQ_CST: true?, SCOPE_WORK_ITEM: true?, SCOPE_WORK_GROUP: true?, SCOPE_DEVICE: true?, SCOPE_ALL_DEVICES: true?}|nil) `CL_DEVICE_ATOMIC_FENCE_CAPABILITIES`, given 3.0
 ---@field atomicMemoryCapabilities {ORDER_RELAXED: true?, ORDER_ACQ_REL: true?, ORDER_SEQ_CST: true?, SCOPE_WORK_ITEM: true?, SCOPE_WORK_GROUP: true?, SCOPE_DEVICE: true?, SCOPE_ALL_DEVICES: true?}|nil `CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES`, given 3.0
----@field getAtomicMemoryCapabilities fun(self: clinfo.Device): ({ORDER_RELAXED: true?, ORDER_ACQ_REL: true?, ORDER_SEQ_CST: true?, SCOPE_WORK_ITEM: true?, SCOPE_WORK_GROUP: true?, SCOPE_DEVICE: true?, SCOPE_ALL_DEVICES: true?}|nil) `CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES`
+---@field getAtomicMemoryCapabilities fun(self: clinfo.Device): ({ORDER_RELAXED: true?, ORDER_ACQ_REL: true?, ORDER_SEQ_CST: true?, SCOPE_WORK_ITEM: true?, SCOPE_WORK_GROUP: true?, SCOPE_DEVICE: true?, SCOPE_ALL_DEVICES: true?}|nil) `CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES`, given 3.0
 ---@field attributeAsyncEngineCountNv integer|nil `CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`, given cl_nv_device_attribute_query
----@field getAttributeAsyncEngineCountNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`
+---@field getAttributeAsyncEngineCountNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`, given cl_nv_device_attribute_query
 ---@field available boolean `CL_DEVICE_AVAILABLE`
 ---@field getAvailable fun(self: clinfo.Device): (boolean) `CL_DEVICE_AVAILABLE`
 ---@field availableAsyncQueuesAmd integer|nil `CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
----@field getAvailableAsyncQueuesAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`
+---@field getAvailableAsyncQueuesAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
 ---@field avcMeSupportsPreemptionIntel boolean|nil `CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL`, given cl_intel_device_side_avc_motion_estimation
----@field getAvcMeSupportsPreemptionIntel fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL`
+---@field getAvcMeSupportsPreemptionIntel fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL`, given cl_intel_device_side_avc_motion_estimation
 ---@field avcMeSupportsTextureSamplerUseIntel boolean|nil `CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL`, given cl_intel_device_side_avc_motion_estimation
----@field getAvcMeSupportsTextureSamplerUseIntel fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL`
+---@field getAvcMeSupportsTextureSamplerUseIntel fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL`, given cl_intel_device_side_avc_motion_estimation
 ---@field avcMeVersionIntel integer|nil `CL_DEVICE_AVC_ME_VERSION_INTEL`, given cl_intel_device_side_avc_motion_estimation
----@field getAvcMeVersionIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_AVC_ME_VERSION_INTEL`
+---@field getAvcMeVersionIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_AVC_ME_VERSION_INTEL`, given cl_intel_device_side_avc_motion_estimation
 ---@field boardNameAmd string|nil `CL_DEVICE_BOARD_NAME_AMD`, given cl_amd_device_attribute_query
----@field getBoardNameAmd fun(self: clinfo.Device): (string|nil) `CL_DEVICE_BOARD_NAME_AMD`
+---@field getBoardNameAmd fun(self: clinfo.Device): (string|nil) `CL_DEVICE_BOARD_NAME_AMD`, given cl_amd_device_attribute_query
 ---@field builtInKernels string|nil `CL_DEVICE_BUILT_IN_KERNELS`, given 1.2
----@field getBuiltInKernels fun(self: clinfo.Device): (string|nil) `CL_DEVICE_BUILT_IN_KERNELS`
+---@field getBuiltInKernels fun(self: clinfo.Device): (string|nil) `CL_DEVICE_BUILT_IN_KERNELS`, given 1.2
 ---@field builtInKernelsWithVersion ({version: integer, name: string})[]|nil `CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getBuiltInKernelsWithVersion fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`
+---@field getBuiltInKernelsWithVersion fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field builtInKernelsWithVersionKhr ({version: integer, name: string})[]|nil `CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getBuiltInKernelsWithVersionKhr fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`
+---@field getBuiltInKernelsWithVersionKhr fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field commandBufferCapabilitiesKhr {KERNEL_PRINTF: true?, DEVICE_SIDE_ENQUEUE: true?, SIMULTANEOUS_USE: true?, OUT_OF_ORDER: true?, MULTIPLE_QUEUE: true?}|nil `CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR`, given cl_khr_command_buffer
----@field getCommandBufferCapabilitiesKhr fun(self: clinfo.Device): ({KERNEL_PRINTF: true?, DEVICE_SIDE_ENQUEUE: true?, SIMULTANEOUS_USE: true?, OUT_OF_ORDER: true?, MULTIPLE_QUEUE: true?}|nil) `CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR`
+---@field getCommandBufferCapabilitiesKhr fun(self: clinfo.Device): ({KERNEL_PRINTF: true?, DEVICE_SIDE_ENQUEUE: true?, SIMULTANEOUS_USE: true?, OUT_OF_ORDER: true?, MULTIPLE_QUEUE: true?}|nil) `CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR`, given cl_khr_command_buffer
 ---@field commandBufferNumSyncDevicesKhr integer|nil `CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR`, given cl_khr_command_buffer_multi_device
----@field getCommandBufferNumSyncDevicesKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR`
+---@field getCommandBufferNumSyncDevicesKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR`, given cl_khr_command_buffer_multi_device
 ---@field commandBufferRequiredQueuePropertiesKhr {OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil `CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR`, given cl_khr_command_buffer
----@field getCommandBufferRequiredQueuePropertiesKhr fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil) `CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR`
+---@field getCommandBufferRequiredQueuePropertiesKhr fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil) `CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR`, given cl_khr_command_buffer
 ---@field commandBufferSupportedQueuePropertiesKhr {OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil `CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR`, given cl_khr_command_buffer
----@field getCommandBufferSupportedQueuePropertiesKhr fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil) `CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR`
+---@field getCommandBufferSupportedQueuePropertiesKhr fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil) `CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR`, given cl_khr_command_buffer
 ---@field commandBufferSyncDevicesKhr (integer)[]|nil `CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR`, given cl_khr_command_buffer_multi_device
----@field getCommandBufferSyncDevicesKhr fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR`
+---@field getCommandBufferSyncDevicesKhr fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR`, given cl_khr_command_buffer_multi_device
 ---@field compilerAvailable boolean `CL_DEVICE_COMPILER_AVAILABLE`
 ---@field getCompilerAvailable fun(self: clinfo.Device): (boolean) `CL_DEVICE_COMPILER_AVAILABLE`
 ---@field computeCapabilityMajorNv integer|nil `CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV`, given cl_nv_device_attribute_query
----@field getComputeCapabilityMajorNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV`
+---@field getComputeCapabilityMajorNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV`, given cl_nv_device_attribute_query
 ---@field computeCapabilityMinorNv integer|nil `CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV`, given cl_nv_device_attribute_query
----@field getComputeCapabilityMinorNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV`
+---@field getComputeCapabilityMinorNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV`, given cl_nv_device_attribute_query
 ---@field computeUnitsBitfieldArm integer|nil `CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM`, given cl_arm_core_id & platform 1.2
----@field getComputeUnitsBitfieldArm fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM`
+---@field getComputeUnitsBitfieldArm fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM`, given cl_arm_core_id & platform 1.2
 ---@field controlledTerminationCapabilitiesArm {SUCCESS: true?, FAILURE: true?, QUERY: true?}|nil `CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM`, given cl_arm_controlled_kernel_termination
----@field getControlledTerminationCapabilitiesArm fun(self: clinfo.Device): ({SUCCESS: true?, FAILURE: true?, QUERY: true?}|nil) `CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM`
+---@field getControlledTerminationCapabilitiesArm fun(self: clinfo.Device): ({SUCCESS: true?, FAILURE: true?, QUERY: true?}|nil) `CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM`, given cl_arm_controlled_kernel_termination
 ---@field coreTemperatureAltera integer|nil `CL_DEVICE_CORE_TEMPERATURE_ALTERA`, given cl_altera_device_temperature
----@field getCoreTemperatureAltera fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_CORE_TEMPERATURE_ALTERA`
+---@field getCoreTemperatureAltera fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_CORE_TEMPERATURE_ALTERA`, given cl_altera_device_temperature
 ---@field crossDeviceSharedMemCapabilitiesIntel {ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil `CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
----@field getCrossDeviceSharedMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`
+---@field getCrossDeviceSharedMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
 ---@field cxxForOpenclNumericVersionExt integer|nil `CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT`, given cl_ext_cxx_for_opencl
----@field getCxxForOpenclNumericVersionExt fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT`
+---@field getCxxForOpenclNumericVersionExt fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT`, given cl_ext_cxx_for_opencl
 ---@field deviceEnqueueCapabilities {SUPPORTED: true?, REPLACEABLE_DEFAULT: true?}|nil `CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES`, given 3.0
----@field getDeviceEnqueueCapabilities fun(self: clinfo.Device): ({SUPPORTED: true?, REPLACEABLE_DEFAULT: true?}|nil) `CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES`
+---@field getDeviceEnqueueCapabilities fun(self: clinfo.Device): ({SUPPORTED: true?, REPLACEABLE_DEFAULT: true?}|nil) `CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES`, given 3.0
 ---@field deviceMemCapabilitiesIntel {ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil `CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
----@field getDeviceMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`
+---@field getDeviceMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
 ---@field doubleFpAtomicCapabilitiesExt {GLOBAL_FP_ATOMIC_LOAD_STORE: true?, GLOBAL_FP_ATOMIC_ADD: true?, GLOBAL_FP_ATOMIC_MIN_MAX: true?, LOCAL_FP_ATOMIC_LOAD_STORE: true?, LOCAL_FP_ATOMIC_ADD: true?, LOCAL_FP_ATOMIC_MIN_MAX: true?}|nil `CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT`, given cl_ext_float_atomics & cl_khr_fp64
----@field getDoubleFpAtomicCapabilitiesExt fun(self: clinfo.Device): ({GLOBAL_FP_ATOMIC_LOAD_STORE: true?, GLOBAL_FP_ATOMIC_ADD: true?, GLOBAL_FP_ATOMIC_MIN_MAX: true?, LOCAL_FP_ATOMIC_LOAD_STORE: true?, LOCAL_FP_ATOMIC_ADD: true?, LOCAL_FP_ATOMIC_MIN_MAX: true?}|nil) `CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT`
+---@field getDoubleFpAtomicCapabilitiesExt fun(self: clinfo.Device): ({GLOBAL_FP_ATOMIC_LOAD_STORE: true?, GLOBAL_FP_ATOMIC_ADD: true?, GLOBAL_FP_ATOMIC_MIN_MAX: true?, LOCAL_FP_ATOMIC_LOAD_STORE: true?, LOCAL_FP_ATOMIC_ADD: true?, LOCAL_FP_ATOMIC_MIN_MAX: true?}|nil) `CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT`, given cl_ext_float_atomics & cl_khr_fp64
 ---@field doubleFpConfig {DENORM: true?, INF_NAN: true?, ROUND_TO_NEAREST: true?, ROUND_TO_ZERO: true?, ROUND_TO_INF: true?, FMA: true?, SOFT_FLOAT: true?, CORRECTLY_ROUNDED_DIVIDE_SQRT: true?}|nil `CL_DEVICE_DOUBLE_FP_CONFIG`, given cl_khr_fp64 | cl_amd_fp64 | cl_APPLE_fp64_basic_ops
----@field getDoubleFpConfig fun(self: clinfo.Device): ({DENORM: true?, INF_NAN: true?, ROUND_TO_NEAREST: true?, ROUND_TO_ZERO: true?, ROUND_TO_INF: true?, FMA: true?, SOFT_FLOAT: true?, CORRECTLY_ROUNDED_DIVIDE_SQRT: true?}|nil) `CL_DEVICE_DOUBLE_FP_CONFIG`
+---@field getDoubleFpConfig fun(self: clinfo.Device): ({DENORM: true?, INF_NAN: true?, ROUND_TO_NEAREST: true?, ROUND_TO_ZERO: true?, ROUND_TO_INF: true?, FMA: true?, SOFT_FLOAT: true?, CORRECTLY_ROUNDED_DIVIDE_SQRT: true?}|nil) `CL_DEVICE_DOUBLE_FP_CONFIG`, given cl_khr_fp64 | cl_amd_fp64 | cl_APPLE_fp64_basic_ops
 ---@field driverUuid string|nil `CL_DRIVER_UUID_KHR`, given 3.1 | cl_khr_device_uuid
----@field getDriverUuid fun(self: clinfo.Device): (string|nil) `CL_DRIVER_UUID_KHR`
+---@field getDriverUuid fun(self: clinfo.Device): (string|nil) `CL_DRIVER_UUID_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field driverUuidKhr string|nil `CL_DRIVER_UUID_KHR`, given 3.1 | cl_khr_device_uuid
----@field getDriverUuidKhr fun(self: clinfo.Device): (string|nil) `CL_DRIVER_UUID_KHR`
+---@field getDriverUuidKhr fun(self: clinfo.Device): (string|nil) `CL_DRIVER_UUID_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field driverVersion string `CL_DRIVER_VERSION`
 ---@field getDriverVersion fun(self: clinfo.Device): (string) `CL_DRIVER_VERSION`
 ---@field endianLittle boolean `CL_DEVICE_ENDIAN_LITTLE`
@@ -77,133 +77,133 @@
 ---@field executionCapabilities {EXEC_KERNEL: true?, EXEC_NATIVE_KERNEL: true?} `CL_DEVICE_EXECUTION_CAPABILITIES`
 ---@field getExecutionCapabilities fun(self: clinfo.Device): ({EXEC_KERNEL: true?, EXEC_NATIVE_KERNEL: true?}) `CL_DEVICE_EXECUTION_CAPABILITIES`
 ---@field extMemPaddingInBytesQcom integer|nil `CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`, given cl_qcom_ext_host_ptr
----@field getExtMemPaddingInBytesQcom fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`
+---@field getExtMemPaddingInBytesQcom fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`, given cl_qcom_ext_host_ptr
 ---@field extensions table<string, true> `CL_DEVICE_EXTENSIONS`
 ---@field getExtensions fun(self: clinfo.Device): (table<string, true>) `CL_DEVICE_EXTENSIONS`
 ---@field extensionsWithVersion ({version: integer, name: string})[]|nil `CL_DEVICE_EXTENSIONS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getExtensionsWithVersion fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_EXTENSIONS_WITH_VERSION`
+---@field getExtensionsWithVersion fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_EXTENSIONS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field extensionsWithVersionKhr ({version: integer, name: string})[]|nil `CL_DEVICE_EXTENSIONS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getExtensionsWithVersionKhr fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_EXTENSIONS_WITH_VERSION`
+---@field getExtensionsWithVersionKhr fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_EXTENSIONS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field externalMemoryImportAssumeLinearImagesHandleTypesKhr ("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"D3D11_TEXTURE"|"D3D11_TEXTURE_KMT"|"D3D12_HEAP"|"D3D12_RESOURCE"|"DMA_BUF"|"OPAQUE_WIN32_NAME"|"ANDROID_HARDWARE_BUFFER")[]|nil `CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR`, given cl_khr_external_memory
----@field getExternalMemoryImportAssumeLinearImagesHandleTypesKhr fun(self: clinfo.Device): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"D3D11_TEXTURE"|"D3D11_TEXTURE_KMT"|"D3D12_HEAP"|"D3D12_RESOURCE"|"DMA_BUF"|"OPAQUE_WIN32_NAME"|"ANDROID_HARDWARE_BUFFER")[]|nil) `CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR`
+---@field getExternalMemoryImportAssumeLinearImagesHandleTypesKhr fun(self: clinfo.Device): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"D3D11_TEXTURE"|"D3D11_TEXTURE_KMT"|"D3D12_HEAP"|"D3D12_RESOURCE"|"DMA_BUF"|"OPAQUE_WIN32_NAME"|"ANDROID_HARDWARE_BUFFER")[]|nil) `CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR`, given cl_khr_external_memory
 ---@field externalMemoryImportHandleTypesKhr ("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"D3D11_TEXTURE"|"D3D11_TEXTURE_KMT"|"D3D12_HEAP"|"D3D12_RESOURCE"|"DMA_BUF"|"OPAQUE_WIN32_NAME"|"ANDROID_HARDWARE_BUFFER")[]|nil `CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`, given cl_khr_external_memory
----@field getExternalMemoryImportHandleTypesKhr fun(self: clinfo.Device): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"D3D11_TEXTURE"|"D3D11_TEXTURE_KMT"|"D3D12_HEAP"|"D3D12_RESOURCE"|"DMA_BUF"|"OPAQUE_WIN32_NAME"|"ANDROID_HARDWARE_BUFFER")[]|nil) `CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`
+---@field getExternalMemoryImportHandleTypesKhr fun(self: clinfo.Device): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"D3D11_TEXTURE"|"D3D11_TEXTURE_KMT"|"D3D12_HEAP"|"D3D12_RESOURCE"|"DMA_BUF"|"OPAQUE_WIN32_NAME"|"ANDROID_HARDWARE_BUFFER")[]|nil) `CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`, given cl_khr_external_memory
 ---@field featureCapabilitiesIntel {DP4A: true?, DPAS: true?}|nil `CL_DEVICE_FEATURE_CAPABILITIES_INTEL`, given cl_intel_device_attribute_query & GPU
----@field getFeatureCapabilitiesIntel fun(self: clinfo.Device): ({DP4A: true?, DPAS: true?}|nil) `CL_DEVICE_FEATURE_CAPABILITIES_INTEL`
+---@field getFeatureCapabilitiesIntel fun(self: clinfo.Device): ({DP4A: true?, DPAS: true?}|nil) `CL_DEVICE_FEATURE_CAPABILITIES_INTEL`, given cl_intel_device_attribute_query & GPU
 ---@field genericAddressSpaceSupport boolean|nil `CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT`, given 3.0
----@field getGenericAddressSpaceSupport fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT`
+---@field getGenericAddressSpaceSupport fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT`, given 3.0
 ---@field gfxipMajorAmd integer|nil `CL_DEVICE_GFXIP_MAJOR_AMD`, given cl_amd_device_attribute_query & GPU
----@field getGfxipMajorAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GFXIP_MAJOR_AMD`
+---@field getGfxipMajorAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GFXIP_MAJOR_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field gfxipMinorAmd integer|nil `CL_DEVICE_GFXIP_MINOR_AMD`, given cl_amd_device_attribute_query & GPU
----@field getGfxipMinorAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GFXIP_MINOR_AMD`
+---@field getGfxipMinorAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GFXIP_MINOR_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field globalFreeMemoryAmd (integer)[]|nil `CL_DEVICE_GLOBAL_FREE_MEMORY_AMD`, given cl_amd_device_attribute_query & GPU
----@field getGlobalFreeMemoryAmd fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_GLOBAL_FREE_MEMORY_AMD`
+---@field getGlobalFreeMemoryAmd fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_GLOBAL_FREE_MEMORY_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field globalMemCacheSize integer|nil `CL_DEVICE_GLOBAL_MEM_CACHE_SIZE`, given cache
----@field getGlobalMemCacheSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CACHE_SIZE`
+---@field getGlobalMemCacheSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CACHE_SIZE`, given cache
 ---@field globalMemCacheType "NONE"|"READ_ONLY"|"READ_WRITE" `CL_DEVICE_GLOBAL_MEM_CACHE_TYPE`
 ---@field getGlobalMemCacheType fun(self: clinfo.Device): ("NONE"|"READ_ONLY"|"READ_WRITE") `CL_DEVICE_GLOBAL_MEM_CACHE_TYPE`
 ---@field globalMemCachelineSize integer|nil `CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE`, given cache
----@field getGlobalMemCachelineSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE`
+---@field getGlobalMemCachelineSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE`, given cache
 ---@field globalMemChannelBankWidthAmd integer|nil `CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD`, given cl_amd_device_attribute_query & GPU
----@field getGlobalMemChannelBankWidthAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD`
+---@field getGlobalMemChannelBankWidthAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field globalMemChannelBanksAmd integer|nil `CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD`, given cl_amd_device_attribute_query & GPU
----@field getGlobalMemChannelBanksAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD`
+---@field getGlobalMemChannelBanksAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field globalMemChannelsAmd integer|nil `CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD`, given cl_amd_device_attribute_query & GPU
----@field getGlobalMemChannelsAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD`
+---@field getGlobalMemChannelsAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field globalMemSize integer `CL_DEVICE_GLOBAL_MEM_SIZE`
 ---@field getGlobalMemSize fun(self: clinfo.Device): (integer) `CL_DEVICE_GLOBAL_MEM_SIZE`
 ---@field globalVariablePreferredTotalSize integer|nil `CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE`, given 2.0
----@field getGlobalVariablePreferredTotalSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE`
+---@field getGlobalVariablePreferredTotalSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE`, given 2.0
 ---@field gpuOverlapNv boolean|nil `CL_DEVICE_GPU_OVERLAP_NV`, given cl_nv_device_attribute_query
----@field getGpuOverlapNv fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_GPU_OVERLAP_NV`
+---@field getGpuOverlapNv fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_GPU_OVERLAP_NV`, given cl_nv_device_attribute_query
 ---@field halfFpAtomicCapabilitiesExt {GLOBAL_FP_ATOMIC_LOAD_STORE: true?, GLOBAL_FP_ATOMIC_ADD: true?, GLOBAL_FP_ATOMIC_MIN_MAX: true?, LOCAL_FP_ATOMIC_LOAD_STORE: true?, LOCAL_FP_ATOMIC_ADD: true?, LOCAL_FP_ATOMIC_MIN_MAX: true?}|nil `CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT`, given cl_ext_float_atomics & cl_khr_fp16
----@field getHalfFpAtomicCapabilitiesExt fun(self: clinfo.Device): ({GLOBAL_FP_ATOMIC_LOAD_STORE: true?, GLOBAL_FP_ATOMIC_ADD: true?, GLOBAL_FP_ATOMIC_MIN_MAX: true?, LOCAL_FP_ATOMIC_LOAD_STORE: true?, LOCAL_FP_ATOMIC_ADD: true?, LOCAL_FP_ATOMIC_MIN_MAX: true?}|nil) `CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT`
+---@field getHalfFpAtomicCapabilitiesExt fun(self: clinfo.Device): ({GLOBAL_FP_ATOMIC_LOAD_STORE: true?, GLOBAL_FP_ATOMIC_ADD: true?, GLOBAL_FP_ATOMIC_MIN_MAX: true?, LOCAL_FP_ATOMIC_LOAD_STORE: true?, LOCAL_FP_ATOMIC_ADD: true?, LOCAL_FP_ATOMIC_MIN_MAX: true?}|nil) `CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT`, given cl_ext_float_atomics & cl_khr_fp16
 ---@field halfFpConfig {DENORM: true?, INF_NAN: true?, ROUND_TO_NEAREST: true?, ROUND_TO_ZERO: true?, ROUND_TO_INF: true?, FMA: true?, SOFT_FLOAT: true?, CORRECTLY_ROUNDED_DIVIDE_SQRT: true?}|nil `CL_DEVICE_HALF_FP_CONFIG`, given cl_khr_fp16
----@field getHalfFpConfig fun(self: clinfo.Device): ({DENORM: true?, INF_NAN: true?, ROUND_TO_NEAREST: true?, ROUND_TO_ZERO: true?, ROUND_TO_INF: true?, FMA: true?, SOFT_FLOAT: true?, CORRECTLY_ROUNDED_DIVIDE_SQRT: true?}|nil) `CL_DEVICE_HALF_FP_CONFIG`
+---@field getHalfFpConfig fun(self: clinfo.Device): ({DENORM: true?, INF_NAN: true?, ROUND_TO_NEAREST: true?, ROUND_TO_ZERO: true?, ROUND_TO_INF: true?, FMA: true?, SOFT_FLOAT: true?, CORRECTLY_ROUNDED_DIVIDE_SQRT: true?}|nil) `CL_DEVICE_HALF_FP_CONFIG`, given cl_khr_fp16
 ---@field hostMemCapabilitiesIntel {ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil `CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
----@field getHostMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`
+---@field getHostMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
 ---@field hostUnifiedMemory boolean|nil `CL_DEVICE_HOST_UNIFIED_MEMORY`, given 1.1
----@field getHostUnifiedMemory fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_HOST_UNIFIED_MEMORY`
+---@field getHostUnifiedMemory fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_HOST_UNIFIED_MEMORY`, given 1.1
 ---@field idIntel integer|nil `CL_DEVICE_ID_INTEL`, given cl_intel_device_attribute_query & GPU
----@field getIdIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_ID_INTEL`
+---@field getIdIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_ID_INTEL`, given cl_intel_device_attribute_query & GPU
 ---@field ilVersion string|nil `CL_DEVICE_IL_VERSION`, given 2.1 | cl_khr_il_program
----@field getIlVersion fun(self: clinfo.Device): (string|nil) `CL_DEVICE_IL_VERSION`
+---@field getIlVersion fun(self: clinfo.Device): (string|nil) `CL_DEVICE_IL_VERSION`, given 2.1 | cl_khr_il_program
 ---@field ilVersionKhr string|nil `CL_DEVICE_IL_VERSION`, given 2.1 | cl_khr_il_program
----@field getIlVersionKhr fun(self: clinfo.Device): (string|nil) `CL_DEVICE_IL_VERSION`
+---@field getIlVersionKhr fun(self: clinfo.Device): (string|nil) `CL_DEVICE_IL_VERSION`, given 2.1 | cl_khr_il_program
 ---@field ilsWithVersion ({version: integer, name: string})[]|nil `CL_DEVICE_ILS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getIlsWithVersion fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_ILS_WITH_VERSION`
+---@field getIlsWithVersion fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_ILS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field ilsWithVersionKhr ({version: integer, name: string})[]|nil `CL_DEVICE_ILS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getIlsWithVersionKhr fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_ILS_WITH_VERSION`
+---@field getIlsWithVersionKhr fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_ILS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field image2dMaxHeight integer|nil `CL_DEVICE_IMAGE2D_MAX_HEIGHT`, given images
----@field getImage2dMaxHeight fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE2D_MAX_HEIGHT`
+---@field getImage2dMaxHeight fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE2D_MAX_HEIGHT`, given images
 ---@field image2dMaxWidth integer|nil `CL_DEVICE_IMAGE2D_MAX_WIDTH`, given images
----@field getImage2dMaxWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE2D_MAX_WIDTH`
+---@field getImage2dMaxWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE2D_MAX_WIDTH`, given images
 ---@field image3dMaxDepth integer|nil `CL_DEVICE_IMAGE3D_MAX_DEPTH`, given images
----@field getImage3dMaxDepth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_DEPTH`
+---@field getImage3dMaxDepth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_DEPTH`, given images
 ---@field image3dMaxHeight integer|nil `CL_DEVICE_IMAGE3D_MAX_HEIGHT`, given images
----@field getImage3dMaxHeight fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_HEIGHT`
+---@field getImage3dMaxHeight fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_HEIGHT`, given images
 ---@field image3dMaxWidth integer|nil `CL_DEVICE_IMAGE3D_MAX_WIDTH`, given images
----@field getImage3dMaxWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_WIDTH`
+---@field getImage3dMaxWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_WIDTH`, given images
 ---@field imageBaseAddressAlignment integer|nil `CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`, given 2.0 & images | cl_khr_image2d_from_buffer
----@field getImageBaseAddressAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`
+---@field getImageBaseAddressAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`, given 2.0 & images | cl_khr_image2d_from_buffer
 ---@field imageBaseAddressAlignmentKhr integer|nil `CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`, given 2.0 & images | cl_khr_image2d_from_buffer
----@field getImageBaseAddressAlignmentKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`
+---@field getImageBaseAddressAlignmentKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`, given 2.0 & images | cl_khr_image2d_from_buffer
 ---@field imageMaxArraySize integer|nil `CL_DEVICE_IMAGE_MAX_ARRAY_SIZE`, given 1.2 & images
----@field getImageMaxArraySize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_MAX_ARRAY_SIZE`
+---@field getImageMaxArraySize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_MAX_ARRAY_SIZE`, given 1.2 & images
 ---@field imageMaxBufferSize integer|nil `CL_DEVICE_IMAGE_MAX_BUFFER_SIZE`, given 1.2 & images
----@field getImageMaxBufferSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_MAX_BUFFER_SIZE`
+---@field getImageMaxBufferSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_MAX_BUFFER_SIZE`, given 1.2 & images
 ---@field imagePitchAlignment integer|nil `CL_DEVICE_IMAGE_PITCH_ALIGNMENT`, given 2.0 & images | cl_khr_image2d_from_buffer
----@field getImagePitchAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_PITCH_ALIGNMENT`
+---@field getImagePitchAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_PITCH_ALIGNMENT`, given 2.0 & images | cl_khr_image2d_from_buffer
 ---@field imagePitchAlignmentKhr integer|nil `CL_DEVICE_IMAGE_PITCH_ALIGNMENT`, given 2.0 & images | cl_khr_image2d_from_buffer
----@field getImagePitchAlignmentKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_PITCH_ALIGNMENT`
+---@field getImagePitchAlignmentKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE_PITCH_ALIGNMENT`, given 2.0 & images | cl_khr_image2d_from_buffer
 ---@field imageSupport boolean `CL_DEVICE_IMAGE_SUPPORT`
 ---@field getImageSupport fun(self: clinfo.Device): (boolean) `CL_DEVICE_IMAGE_SUPPORT`
 ---@field integerDotProductAccelerationProperties4x8bitPacked {signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED`, given 3.1 | cl_khr_integer_dot_product
----@field getIntegerDotProductAccelerationProperties4x8bitPacked fun(self: clinfo.Device): ({signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED`
+---@field getIntegerDotProductAccelerationProperties4x8bitPacked fun(self: clinfo.Device): ({signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED`, given 3.1 | cl_khr_integer_dot_product
 ---@field integerDotProductAccelerationProperties4x8bitPackedKhr {signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED`, given 3.1 | cl_khr_integer_dot_product
----@field getIntegerDotProductAccelerationProperties4x8bitPackedKhr fun(self: clinfo.Device): ({signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED`
+---@field getIntegerDotProductAccelerationProperties4x8bitPackedKhr fun(self: clinfo.Device): ({signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED`, given 3.1 | cl_khr_integer_dot_product
 ---@field integerDotProductAccelerationProperties8bit {signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT`, given 3.1 | cl_khr_integer_dot_product
----@field getIntegerDotProductAccelerationProperties8bit fun(self: clinfo.Device): ({signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT`
+---@field getIntegerDotProductAccelerationProperties8bit fun(self: clinfo.Device): ({signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT`, given 3.1 | cl_khr_integer_dot_product
 ---@field integerDotProductAccelerationProperties8bitKhr {signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT`, given 3.1 | cl_khr_integer_dot_product
----@field getIntegerDotProductAccelerationProperties8bitKhr fun(self: clinfo.Device): ({signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT`
+---@field getIntegerDotProductAccelerationProperties8bitKhr fun(self: clinfo.Device): ({signedAccelerated: boolean, unsignedAccelerated: boolean, mixedSignednessAccelerated: boolean, accumulatingSaturatingSignedAccelerated: boolean, accumulatingSaturatingUnsignedAccelerated: boolean, accumulatingSaturatingMixedSignednessAccelerated: boolean}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT`, given 3.1 | cl_khr_integer_dot_product
 ---@field integerDotProductCapabilities {INPUT_4x8BIT_PACKED: true?, INPUT_4x8BIT: true?}|nil `CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES`, given 3.1 | cl_khr_integer_dot_product
----@field getIntegerDotProductCapabilities fun(self: clinfo.Device): ({INPUT_4x8BIT_PACKED: true?, INPUT_4x8BIT: true?}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES`
+---@field getIntegerDotProductCapabilities fun(self: clinfo.Device): ({INPUT_4x8BIT_PACKED: true?, INPUT_4x8BIT: true?}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES`, given 3.1 | cl_khr_integer_dot_product
 ---@field integerDotProductCapabilitiesKhr {INPUT_4x8BIT_PACKED: true?, INPUT_4x8BIT: true?}|nil `CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES`, given 3.1 | cl_khr_integer_dot_product
----@field getIntegerDotProductCapabilitiesKhr fun(self: clinfo.Device): ({INPUT_4x8BIT_PACKED: true?, INPUT_4x8BIT: true?}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES`
+---@field getIntegerDotProductCapabilitiesKhr fun(self: clinfo.Device): ({INPUT_4x8BIT_PACKED: true?, INPUT_4x8BIT: true?}|nil) `CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES`, given 3.1 | cl_khr_integer_dot_product
 ---@field integratedMemoryNv boolean|nil `CL_DEVICE_INTEGRATED_MEMORY_NV`, given cl_nv_device_attribute_query
----@field getIntegratedMemoryNv fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_INTEGRATED_MEMORY_NV`
+---@field getIntegratedMemoryNv fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_INTEGRATED_MEMORY_NV`, given cl_nv_device_attribute_query
 ---@field ipVersionIntel integer|nil `CL_DEVICE_IP_VERSION_INTEL`, given cl_intel_device_attribute_query & GPU
----@field getIpVersionIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IP_VERSION_INTEL`
+---@field getIpVersionIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IP_VERSION_INTEL`, given cl_intel_device_attribute_query & GPU
 ---@field jobSlotsArm integer|nil `CL_DEVICE_JOB_SLOTS_ARM`, given cl_arm_job_slot_selection
----@field getJobSlotsArm fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_JOB_SLOTS_ARM`
+---@field getJobSlotsArm fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_JOB_SLOTS_ARM`, given cl_arm_job_slot_selection
 ---@field kernelClockCapabilitiesKhr {SCOPE_DEVICE: true?, SCOPE_WORK_GROUP: true?, SCOPE_SUB_GROUP: true?}|nil `CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR`, given cl_khr_kernel_clock
----@field getKernelClockCapabilitiesKhr fun(self: clinfo.Device): ({SCOPE_DEVICE: true?, SCOPE_WORK_GROUP: true?, SCOPE_SUB_GROUP: true?}|nil) `CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR`
+---@field getKernelClockCapabilitiesKhr fun(self: clinfo.Device): ({SCOPE_DEVICE: true?, SCOPE_WORK_GROUP: true?, SCOPE_SUB_GROUP: true?}|nil) `CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR`, given cl_khr_kernel_clock
 ---@field kernelExecTimeoutNv boolean|nil `CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`, given cl_nv_device_attribute_query
----@field getKernelExecTimeoutNv fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`
+---@field getKernelExecTimeoutNv fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`, given cl_nv_device_attribute_query
 ---@field kernelPreferredWorkGroupSizeMultiple integer|nil `CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`, given 1.1 & compiler
----@field getKernelPreferredWorkGroupSizeMultiple fun(self: clinfo.Device): (integer|nil) `CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`
+---@field getKernelPreferredWorkGroupSizeMultiple fun(self: clinfo.Device): (integer|nil) `CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`, given 1.1 & compiler
 ---@field latestConformanceVersionPassed string|nil `CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED`, given 3.0
----@field getLatestConformanceVersionPassed fun(self: clinfo.Device): (string|nil) `CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED`
+---@field getLatestConformanceVersionPassed fun(self: clinfo.Device): (string|nil) `CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED`, given 3.0
 ---@field linkerAvailable boolean|nil `CL_DEVICE_LINKER_AVAILABLE`, given 1.2
----@field getLinkerAvailable fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_LINKER_AVAILABLE`
+---@field getLinkerAvailable fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_LINKER_AVAILABLE`, given 1.2
 ---@field localMemBanksAmd integer|nil `CL_DEVICE_LOCAL_MEM_BANKS_AMD`, given cl_amd_device_attribute_query & GPU
----@field getLocalMemBanksAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_LOCAL_MEM_BANKS_AMD`
+---@field getLocalMemBanksAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_LOCAL_MEM_BANKS_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field localMemSize integer|nil `CL_DEVICE_LOCAL_MEM_SIZE`, given local memory
----@field getLocalMemSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_LOCAL_MEM_SIZE`
+---@field getLocalMemSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_LOCAL_MEM_SIZE`, given local memory
 ---@field localMemSizePerComputeUnitAmd integer|nil `CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD`, given cl_amd_device_attribute_query & GPU
----@field getLocalMemSizePerComputeUnitAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD`
+---@field getLocalMemSizePerComputeUnitAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field localMemType "NONE"|"LOCAL"|"GLOBAL" `CL_DEVICE_LOCAL_MEM_TYPE`
 ---@field getLocalMemType fun(self: clinfo.Device): ("NONE"|"LOCAL"|"GLOBAL") `CL_DEVICE_LOCAL_MEM_TYPE`
 ---@field luid string|nil `CL_DEVICE_LUID_KHR`, given 3.1 | cl_khr_device_uuid
----@field getLuid fun(self: clinfo.Device): (string|nil) `CL_DEVICE_LUID_KHR`
+---@field getLuid fun(self: clinfo.Device): (string|nil) `CL_DEVICE_LUID_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field luidKhr string|nil `CL_DEVICE_LUID_KHR`, given 3.1 | cl_khr_device_uuid
----@field getLuidKhr fun(self: clinfo.Device): (string|nil) `CL_DEVICE_LUID_KHR`
+---@field getLuidKhr fun(self: clinfo.Device): (string|nil) `CL_DEVICE_LUID_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field luidValid boolean|nil `CL_DEVICE_LUID_VALID_KHR`, given 3.1 | cl_khr_device_uuid
----@field getLuidValid fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_LUID_VALID_KHR`
+---@field getLuidValid fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_LUID_VALID_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field luidValidKhr boolean|nil `CL_DEVICE_LUID_VALID_KHR`, given 3.1 | cl_khr_device_uuid
----@field getLuidValidKhr fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_LUID_VALID_KHR`
+---@field getLuidValidKhr fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_LUID_VALID_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field maxAtomicCountersExt integer|nil `CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT`, given cl_ext_atomic_counters_32 | cl_ext_atomic_counters_64
----@field getMaxAtomicCountersExt fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT`
+---@field getMaxAtomicCountersExt fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT`, given cl_ext_atomic_counters_32 | cl_ext_atomic_counters_64
 ---@field maxClockFrequency integer `CL_DEVICE_MAX_CLOCK_FREQUENCY`
 ---@field getMaxClockFrequency fun(self: clinfo.Device): (integer) `CL_DEVICE_MAX_CLOCK_FREQUENCY`
 ---@field maxComputeUnits integer `CL_DEVICE_MAX_COMPUTE_UNITS`
@@ -213,41 +213,41 @@
 ---@field maxConstantBufferSize integer `CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`
 ---@field getMaxConstantBufferSize fun(self: clinfo.Device): (integer) `CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`
 ---@field maxGlobalVariableSize integer|nil `CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE`, given 2.0
----@field getMaxGlobalVariableSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE`
+---@field getMaxGlobalVariableSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE`, given 2.0
 ---@field maxHostReadPipesIntel integer|nil `CL_DEVICE_MAX_HOST_READ_PIPES_INTEL`, given cl_intel_fpga_host_pipe
----@field getMaxHostReadPipesIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_HOST_READ_PIPES_INTEL`
+---@field getMaxHostReadPipesIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_HOST_READ_PIPES_INTEL`, given cl_intel_fpga_host_pipe
 ---@field maxHostWritePipesIntel integer|nil `CL_DEVICE_MAX_HOST_WRITE_PIPES_INTEL`, given cl_intel_fpga_host_pipe
----@field getMaxHostWritePipesIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_HOST_WRITE_PIPES_INTEL`
+---@field getMaxHostWritePipesIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_HOST_WRITE_PIPES_INTEL`, given cl_intel_fpga_host_pipe
 ---@field maxMemAllocSize integer `CL_DEVICE_MAX_MEM_ALLOC_SIZE`
 ---@field getMaxMemAllocSize fun(self: clinfo.Device): (integer) `CL_DEVICE_MAX_MEM_ALLOC_SIZE`
 ---@field maxNamedBarrierCountKhr integer|nil `CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR`, given cl_khr_subgroup_named_barrier
----@field getMaxNamedBarrierCountKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR`
+---@field getMaxNamedBarrierCountKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR`, given cl_khr_subgroup_named_barrier
 ---@field maxNumSubGroups integer|nil `CL_DEVICE_MAX_NUM_SUB_GROUPS`, given 2.1
----@field getMaxNumSubGroups fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_NUM_SUB_GROUPS`
+---@field getMaxNumSubGroups fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_NUM_SUB_GROUPS`, given 2.1
 ---@field maxOnDeviceEvents integer|nil `CL_DEVICE_MAX_ON_DEVICE_EVENTS`, given 2.0
----@field getMaxOnDeviceEvents fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_ON_DEVICE_EVENTS`
+---@field getMaxOnDeviceEvents fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_ON_DEVICE_EVENTS`, given 2.0
 ---@field maxOnDeviceQueues integer|nil `CL_DEVICE_MAX_ON_DEVICE_QUEUES`, given 2.0
----@field getMaxOnDeviceQueues fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_ON_DEVICE_QUEUES`
+---@field getMaxOnDeviceQueues fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_ON_DEVICE_QUEUES`, given 2.0
 ---@field maxParameterSize integer `CL_DEVICE_MAX_PARAMETER_SIZE`
 ---@field getMaxParameterSize fun(self: clinfo.Device): (integer) `CL_DEVICE_MAX_PARAMETER_SIZE`
 ---@field maxPipeArgs integer|nil `CL_DEVICE_MAX_PIPE_ARGS`, given 2.0
----@field getMaxPipeArgs fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_PIPE_ARGS`
+---@field getMaxPipeArgs fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_PIPE_ARGS`, given 2.0
 ---@field maxReadImageArgs integer|nil `CL_DEVICE_MAX_READ_IMAGE_ARGS`, given images
----@field getMaxReadImageArgs fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_READ_IMAGE_ARGS`
+---@field getMaxReadImageArgs fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_READ_IMAGE_ARGS`, given images
 ---@field maxReadWriteImageArgs integer|nil `CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS`, given 2.0 & images
----@field getMaxReadWriteImageArgs fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS`
+---@field getMaxReadWriteImageArgs fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS`, given 2.0 & images
 ---@field maxRealTimeComputeQueuesAmd integer|nil `CL_DEVICE_MAX_REAL_TIME_COMPUTE_QUEUES_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
----@field getMaxRealTimeComputeQueuesAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_REAL_TIME_COMPUTE_QUEUES_AMD`
+---@field getMaxRealTimeComputeQueuesAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_REAL_TIME_COMPUTE_QUEUES_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
 ---@field maxRealTimeComputeUnitsAmd integer|nil `CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
----@field getMaxRealTimeComputeUnitsAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD`
+---@field getMaxRealTimeComputeUnitsAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
 ---@field maxSamplers integer|nil `CL_DEVICE_MAX_SAMPLERS`, given images
----@field getMaxSamplers fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_SAMPLERS`
+---@field getMaxSamplers fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_SAMPLERS`, given images
 ---@field maxWarpCountArm integer|nil `CL_DEVICE_MAX_WARP_COUNT_ARM`, given cl_arm_scheduling_controls & scheduling controls
----@field getMaxWarpCountArm fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_WARP_COUNT_ARM`
+---@field getMaxWarpCountArm fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_WARP_COUNT_ARM`, given cl_arm_scheduling_controls & scheduling controls
 ---@field maxWorkGroupSize integer `CL_DEVICE_MAX_WORK_GROUP_SIZE`
 ---@field getMaxWorkGroupSize fun(self: clinfo.Device): (integer) `CL_DEVICE_MAX_WORK_GROUP_SIZE`
 ---@field maxWorkGroupSizeAmd integer|nil `CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
----@field getMaxWorkGroupSizeAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`
+---@field getMaxWorkGroupSizeAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
 ---@field maxWorkGroupSizes (integer)[] `CL_DEVICE_MAX_WORK_ITEM_SIZES`
 ---@field getMaxWorkGroupSizes fun(self: clinfo.Device): ((integer)[]) `CL_DEVICE_MAX_WORK_ITEM_SIZES`
 ---@field maxWorkItemDimensions integer `CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS`
@@ -255,115 +255,115 @@
 ---@field maxWorkItemSizes (integer)[] `CL_DEVICE_MAX_WORK_ITEM_SIZES`
 ---@field getMaxWorkItemSizes fun(self: clinfo.Device): ((integer)[]) `CL_DEVICE_MAX_WORK_ITEM_SIZES`
 ---@field maxWriteImageArgs integer|nil `CL_DEVICE_MAX_WRITE_IMAGE_ARGS`, given images
----@field getMaxWriteImageArgs fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_WRITE_IMAGE_ARGS`
+---@field getMaxWriteImageArgs fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_MAX_WRITE_IMAGE_ARGS`, given images
 ---@field meVersionIntel integer|nil `CL_DEVICE_ME_VERSION_INTEL`, given cl_intel_advanced_motion_estimation
----@field getMeVersionIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_ME_VERSION_INTEL`
+---@field getMeVersionIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_ME_VERSION_INTEL`, given cl_intel_advanced_motion_estimation
 ---@field memBaseAddrAlign integer `CL_DEVICE_MEM_BASE_ADDR_ALIGN`
 ---@field getMemBaseAddrAlign fun(self: clinfo.Device): (integer) `CL_DEVICE_MEM_BASE_ADDR_ALIGN`
 ---@field memoryCapabilitiesImg {RELAX_REQUIREMENTS: true?, GPU_WRITE_COMBINE: true?, GPU_CACHED: true?, CPU_LOCAL: true?, GPU_LOCAL: true?, GPU_PRIVATE: true?}|nil `CL_DEVICE_MEMORY_CAPABILITIES_IMG`, given cl_img_mem_properties
----@field getMemoryCapabilitiesImg fun(self: clinfo.Device): ({RELAX_REQUIREMENTS: true?, GPU_WRITE_COMBINE: true?, GPU_CACHED: true?, CPU_LOCAL: true?, GPU_LOCAL: true?, GPU_PRIVATE: true?}|nil) `CL_DEVICE_MEMORY_CAPABILITIES_IMG`
+---@field getMemoryCapabilitiesImg fun(self: clinfo.Device): ({RELAX_REQUIREMENTS: true?, GPU_WRITE_COMBINE: true?, GPU_CACHED: true?, CPU_LOCAL: true?, GPU_LOCAL: true?, GPU_PRIVATE: true?}|nil) `CL_DEVICE_MEMORY_CAPABILITIES_IMG`, given cl_img_mem_properties
 ---@field minDataTypeAlignSize integer `CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE`
 ---@field getMinDataTypeAlignSize fun(self: clinfo.Device): (integer) `CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE`
 ---@field mutableDispatchCapabilitiesKhr {GLOBAL_OFFSET: true?, GLOBAL_SIZE: true?, LOCAL_SIZE: true?, ARGUMENTS: true?, EXEC_INFO: true?}|nil `CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`, given cl_khr_command_buffer_mutable_dispatch
----@field getMutableDispatchCapabilitiesKhr fun(self: clinfo.Device): ({GLOBAL_OFFSET: true?, GLOBAL_SIZE: true?, LOCAL_SIZE: true?, ARGUMENTS: true?, EXEC_INFO: true?}|nil) `CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`
+---@field getMutableDispatchCapabilitiesKhr fun(self: clinfo.Device): ({GLOBAL_OFFSET: true?, GLOBAL_SIZE: true?, LOCAL_SIZE: true?, ARGUMENTS: true?, EXEC_INFO: true?}|nil) `CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`, given cl_khr_command_buffer_mutable_dispatch
 ---@field name string `CL_DEVICE_NAME`
 ---@field getName fun(self: clinfo.Device): (string) `CL_DEVICE_NAME`
 ---@field nativeVectorWidthChar integer|nil `CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR`, given 1.1
----@field getNativeVectorWidthChar fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR`
+---@field getNativeVectorWidthChar fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR`, given 1.1
 ---@field nativeVectorWidthDouble integer|nil `CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE`, given 1.1
----@field getNativeVectorWidthDouble fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE`
+---@field getNativeVectorWidthDouble fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE`, given 1.1
 ---@field nativeVectorWidthFloat integer|nil `CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT`, given 1.1
----@field getNativeVectorWidthFloat fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT`
+---@field getNativeVectorWidthFloat fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT`, given 1.1
 ---@field nativeVectorWidthHalf integer|nil `CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF`, given 1.1
----@field getNativeVectorWidthHalf fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF`
+---@field getNativeVectorWidthHalf fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF`, given 1.1
 ---@field nativeVectorWidthInt integer|nil `CL_DEVICE_NATIVE_VECTOR_WIDTH_INT`, given 1.1
----@field getNativeVectorWidthInt fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_INT`
+---@field getNativeVectorWidthInt fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_INT`, given 1.1
 ---@field nativeVectorWidthLong integer|nil `CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG`, given 1.1
----@field getNativeVectorWidthLong fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG`
+---@field getNativeVectorWidthLong fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG`, given 1.1
 ---@field nativeVectorWidthShort integer|nil `CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT`, given 1.1
----@field getNativeVectorWidthShort fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT`
+---@field getNativeVectorWidthShort fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT`, given 1.1
 ---@field nodeMask integer|nil `CL_DEVICE_NODE_MASK_KHR`, given 3.1 | cl_khr_device_uuid
----@field getNodeMask fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NODE_MASK_KHR`
+---@field getNodeMask fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NODE_MASK_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field nodeMaskKhr integer|nil `CL_DEVICE_NODE_MASK_KHR`, given 3.1 | cl_khr_device_uuid
----@field getNodeMaskKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NODE_MASK_KHR`
+---@field getNodeMaskKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NODE_MASK_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field nonUniformWorkGroupSupport boolean|nil `CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT`, given 3.0
----@field getNonUniformWorkGroupSupport fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT`
+---@field getNonUniformWorkGroupSupport fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT`, given 3.0
 ---@field numEusPerSubSliceIntel integer|nil `CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL`, given cl_intel_device_attribute_query & GPU
----@field getNumEusPerSubSliceIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL`
+---@field getNumEusPerSubSliceIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL`, given cl_intel_device_attribute_query & GPU
 ---@field numP2pDevicesAmd integer|nil `CL_DEVICE_NUM_P2P_DEVICES_AMD`, given cl_amd_copy_buffer_p2p
----@field getNumP2pDevicesAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_P2P_DEVICES_AMD`
+---@field getNumP2pDevicesAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_P2P_DEVICES_AMD`, given cl_amd_copy_buffer_p2p
 ---@field numSimultaneousInteropsIntel integer|nil `CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`, given cl_intel_simultaneous_sharing
----@field getNumSimultaneousInteropsIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`
+---@field getNumSimultaneousInteropsIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`, given cl_intel_simultaneous_sharing
 ---@field numSlicesIntel integer|nil `CL_DEVICE_NUM_SLICES_INTEL`, given cl_intel_device_attribute_query & GPU
----@field getNumSlicesIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_SLICES_INTEL`
+---@field getNumSlicesIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_SLICES_INTEL`, given cl_intel_device_attribute_query & GPU
 ---@field numSubSlicesPerSliceIntel integer|nil `CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL`, given cl_intel_device_attribute_query & GPU
----@field getNumSubSlicesPerSliceIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL`
+---@field getNumSubSlicesPerSliceIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL`, given cl_intel_device_attribute_query & GPU
 ---@field numThreadsPerEuIntel integer|nil `CL_DEVICE_NUM_THREADS_PER_EU_INTEL`, given cl_intel_device_attribute_query & GPU
----@field getNumThreadsPerEuIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_THREADS_PER_EU_INTEL`
+---@field getNumThreadsPerEuIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUM_THREADS_PER_EU_INTEL`, given cl_intel_device_attribute_query & GPU
 ---@field numericVersion integer|nil `CL_DEVICE_NUMERIC_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getNumericVersion fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUMERIC_VERSION`
+---@field getNumericVersion fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUMERIC_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field numericVersionKhr integer|nil `CL_DEVICE_NUMERIC_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getNumericVersionKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUMERIC_VERSION`
+---@field getNumericVersionKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NUMERIC_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field openclCAllVersions ({version: integer, name: string})[]|nil `CL_DEVICE_OPENCL_C_ALL_VERSIONS`, given 3.0
----@field getOpenclCAllVersions fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_OPENCL_C_ALL_VERSIONS`
+---@field getOpenclCAllVersions fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_OPENCL_C_ALL_VERSIONS`, given 3.0
 ---@field openclCFeatures ({version: integer, name: string})[]|nil `CL_DEVICE_OPENCL_C_FEATURES`, given 3.0
----@field getOpenclCFeatures fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_OPENCL_C_FEATURES`
+---@field getOpenclCFeatures fun(self: clinfo.Device): (({version: integer, name: string})[]|nil) `CL_DEVICE_OPENCL_C_FEATURES`, given 3.0
 ---@field openclCNumericVersionKhr integer|nil `CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR`, given cl_khr_extended_versioning
----@field getOpenclCNumericVersionKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR`
+---@field getOpenclCNumericVersionKhr fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR`, given cl_khr_extended_versioning
 ---@field openclCVersion clinfo.Version|nil `CL_DEVICE_OPENCL_C_VERSION`, given 1.1
----@field getOpenclCVersion fun(self: clinfo.Device): (clinfo.Version|nil) `CL_DEVICE_OPENCL_C_VERSION`
+---@field getOpenclCVersion fun(self: clinfo.Device): (clinfo.Version|nil) `CL_DEVICE_OPENCL_C_VERSION`, given 1.1
 ---@field p2pDevicesAmd (integer)[]|nil `CL_DEVICE_P2P_DEVICES_AMD`, given cl_amd_copy_buffer_p2p & peers
----@field getP2pDevicesAmd fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_P2P_DEVICES_AMD`
+---@field getP2pDevicesAmd fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_P2P_DEVICES_AMD`, given cl_amd_copy_buffer_p2p & peers
 ---@field pageSizeQcom integer|nil `CL_DEVICE_PAGE_SIZE_QCOM`, given cl_qcom_ext_host_ptr
----@field getPageSizeQcom fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PAGE_SIZE_QCOM`
+---@field getPageSizeQcom fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PAGE_SIZE_QCOM`, given cl_qcom_ext_host_ptr
 ---@field parentDevice clinfo.Device? `CL_DEVICE_PARENT_DEVICE`, given 1.2
----@field getParentDevice fun(self: clinfo.Device): (clinfo.Device?) `CL_DEVICE_PARENT_DEVICE`
+---@field getParentDevice fun(self: clinfo.Device): (clinfo.Device?) `CL_DEVICE_PARENT_DEVICE`, given 1.2
 ---@field parentDeviceExt clinfo.Device? `CL_DEVICE_PARENT_DEVICE_EXT`, given cl_ext_device_fission
----@field getParentDeviceExt fun(self: clinfo.Device): (clinfo.Device?) `CL_DEVICE_PARENT_DEVICE_EXT`
+---@field getParentDeviceExt fun(self: clinfo.Device): (clinfo.Device?) `CL_DEVICE_PARENT_DEVICE_EXT`, given cl_ext_device_fission
 ---@field partitionAffinityDomain {NUMA: true?, L4_CACHE: true?, L3_CACHE: true?, L2_CACHE: true?, L1_CACHE: true?, NEXT_PARTITIONABLE: true?}|nil `CL_DEVICE_PARTITION_AFFINITY_DOMAIN`, given 1.2
----@field getPartitionAffinityDomain fun(self: clinfo.Device): ({NUMA: true?, L4_CACHE: true?, L3_CACHE: true?, L2_CACHE: true?, L1_CACHE: true?, NEXT_PARTITIONABLE: true?}|nil) `CL_DEVICE_PARTITION_AFFINITY_DOMAIN`
+---@field getPartitionAffinityDomain fun(self: clinfo.Device): ({NUMA: true?, L4_CACHE: true?, L3_CACHE: true?, L2_CACHE: true?, L1_CACHE: true?, NEXT_PARTITIONABLE: true?}|nil) `CL_DEVICE_PARTITION_AFFINITY_DOMAIN`, given 1.2
 ---@field partitionMaxSubDevices integer|nil `CL_DEVICE_PARTITION_MAX_SUB_DEVICES`, given 1.2
----@field getPartitionMaxSubDevices fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PARTITION_MAX_SUB_DEVICES`
+---@field getPartitionMaxSubDevices fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PARTITION_MAX_SUB_DEVICES`, given 1.2
 ---@field partitionProperties ("NONE"|"EQUALLY"|"BY_COUNTS"|"BY_AFFINITY_DOMAIN"|"BY_NAMES_INTEL")[]|nil `CL_DEVICE_PARTITION_PROPERTIES`, given 1.2
----@field getPartitionProperties fun(self: clinfo.Device): (("NONE"|"EQUALLY"|"BY_COUNTS"|"BY_AFFINITY_DOMAIN"|"BY_NAMES_INTEL")[]|nil) `CL_DEVICE_PARTITION_PROPERTIES`
+---@field getPartitionProperties fun(self: clinfo.Device): (("NONE"|"EQUALLY"|"BY_COUNTS"|"BY_AFFINITY_DOMAIN"|"BY_NAMES_INTEL")[]|nil) `CL_DEVICE_PARTITION_PROPERTIES`, given 1.2
 ---@field partitionStyleExt (integer)[]|nil `CL_DEVICE_PARTITION_STYLE_EXT`, given cl_ext_device_fission
----@field getPartitionStyleExt fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_PARTITION_STYLE_EXT`
+---@field getPartitionStyleExt fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_PARTITION_STYLE_EXT`, given cl_ext_device_fission
 ---@field partitionType (integer)[]|nil `CL_DEVICE_PARTITION_TYPE`, given 1.2
----@field getPartitionType fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_PARTITION_TYPE`
+---@field getPartitionType fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_PARTITION_TYPE`, given 1.2
 ---@field partitionTypesExt ("NONE"|"EQUALLY"|"BY_COUNTS"|"BY_NAMES"|"BY_AFFINITY_DOMAIN")[]|nil `CL_DEVICE_PARTITION_TYPES_EXT`, given cl_ext_device_fission
----@field getPartitionTypesExt fun(self: clinfo.Device): (("NONE"|"EQUALLY"|"BY_COUNTS"|"BY_NAMES"|"BY_AFFINITY_DOMAIN")[]|nil) `CL_DEVICE_PARTITION_TYPES_EXT`
+---@field getPartitionTypesExt fun(self: clinfo.Device): (("NONE"|"EQUALLY"|"BY_COUNTS"|"BY_NAMES"|"BY_AFFINITY_DOMAIN")[]|nil) `CL_DEVICE_PARTITION_TYPES_EXT`, given cl_ext_device_fission
 ---@field pciBusIdNv integer|nil `CL_DEVICE_PCI_BUS_ID_NV`, given cl_nv_device_attribute_query
----@field getPciBusIdNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PCI_BUS_ID_NV`
+---@field getPciBusIdNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PCI_BUS_ID_NV`, given cl_nv_device_attribute_query
 ---@field pciBusInfoKhr {pciDomain: integer, pciBus: integer, pciDevice: integer, pciFunction: integer}|nil `CL_DEVICE_PCI_BUS_INFO_KHR`, given cl_khr_pci_bus_info
----@field getPciBusInfoKhr fun(self: clinfo.Device): ({pciDomain: integer, pciBus: integer, pciDevice: integer, pciFunction: integer}|nil) `CL_DEVICE_PCI_BUS_INFO_KHR`
+---@field getPciBusInfoKhr fun(self: clinfo.Device): ({pciDomain: integer, pciBus: integer, pciDevice: integer, pciFunction: integer}|nil) `CL_DEVICE_PCI_BUS_INFO_KHR`, given cl_khr_pci_bus_info
 ---@field pciDomainIdNv integer|nil `CL_DEVICE_PCI_DOMAIN_ID_NV`, given cl_nv_device_attribute_query
----@field getPciDomainIdNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PCI_DOMAIN_ID_NV`
+---@field getPciDomainIdNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PCI_DOMAIN_ID_NV`, given cl_nv_device_attribute_query
 ---@field pciSlotIdNv integer|nil `CL_DEVICE_PCI_SLOT_ID_NV`, given cl_nv_device_attribute_query
----@field getPciSlotIdNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PCI_SLOT_ID_NV`
+---@field getPciSlotIdNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PCI_SLOT_ID_NV`, given cl_nv_device_attribute_query
 ---@field pcieIdAmd integer|nil `CL_DEVICE_PCIE_ID_AMD`, given cl_amd_device_attribute_query & GPU
----@field getPcieIdAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PCIE_ID_AMD`
+---@field getPcieIdAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PCIE_ID_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field pipeMaxActiveReservations integer|nil `CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS`, given 2.0
----@field getPipeMaxActiveReservations fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS`
+---@field getPipeMaxActiveReservations fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS`, given 2.0
 ---@field pipeMaxPacketSize integer|nil `CL_DEVICE_PIPE_MAX_PACKET_SIZE`, given 2.0
----@field getPipeMaxPacketSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PIPE_MAX_PACKET_SIZE`
+---@field getPipeMaxPacketSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PIPE_MAX_PACKET_SIZE`, given 2.0
 ---@field pipeSupport boolean|nil `CL_DEVICE_PIPE_SUPPORT`, given 3.0
----@field getPipeSupport fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_PIPE_SUPPORT`
+---@field getPipeSupport fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_PIPE_SUPPORT`, given 3.0
 ---@field planarYuvMaxHeightIntel integer|nil `CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`, given cl_intel_planar_yuv
----@field getPlanarYuvMaxHeightIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`
+---@field getPlanarYuvMaxHeightIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`, given cl_intel_planar_yuv
 ---@field planarYuvMaxWidthIntel integer|nil `CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`, given cl_intel_planar_yuv
----@field getPlanarYuvMaxWidthIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`
+---@field getPlanarYuvMaxWidthIntel fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`, given cl_intel_planar_yuv
 ---@field platform clinfo.Platform `CL_DEVICE_PLATFORM`
 ---@field getPlatform fun(self: clinfo.Device): (clinfo.Platform) `CL_DEVICE_PLATFORM`
 ---@field preferredConstantBufferSizeAmd integer|nil `CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
----@field getPreferredConstantBufferSizeAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`
+---@field getPreferredConstantBufferSizeAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
 ---@field preferredGlobalAtomicAlignment integer|nil `CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT`, given 2.0
----@field getPreferredGlobalAtomicAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT`
+---@field getPreferredGlobalAtomicAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT`, given 2.0
 ---@field preferredInteropUserSync boolean|nil `CL_DEVICE_PREFERRED_INTEROP_USER_SYNC`, given 1.2
----@field getPreferredInteropUserSync fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_PREFERRED_INTEROP_USER_SYNC`
+---@field getPreferredInteropUserSync fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_PREFERRED_INTEROP_USER_SYNC`, given 1.2
 ---@field preferredLocalAtomicAlignment integer|nil `CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT`, given 2.0
----@field getPreferredLocalAtomicAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT`
+---@field getPreferredLocalAtomicAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT`, given 2.0
 ---@field preferredPlatformAtomicAlignment integer|nil `CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT`, given 2.0
----@field getPreferredPlatformAtomicAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT`
+---@field getPreferredPlatformAtomicAlignment fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT`, given 2.0
 ---@field preferredVectorWidthChar integer `CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR`
 ---@field getPreferredVectorWidthChar fun(self: clinfo.Device): (integer) `CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR`
 ---@field preferredVectorWidthDouble integer `CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE`
@@ -379,103 +379,103 @@
 ---@field preferredVectorWidthShort integer `CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT`
 ---@field getPreferredVectorWidthShort fun(self: clinfo.Device): (integer) `CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT`
 ---@field preferredWorkGroupSizeAmd integer|nil `CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
----@field getPreferredWorkGroupSizeAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`
+---@field getPreferredWorkGroupSizeAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`, given cl_amd_device_attribute_query & GPU & platform 2.0
 ---@field preferredWorkGroupSizeMultiple integer|nil `CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`, given 3.0
----@field getPreferredWorkGroupSizeMultiple fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`
+---@field getPreferredWorkGroupSizeMultiple fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`, given 3.0
 ---@field printfBufferSize integer|nil `CL_DEVICE_PRINTF_BUFFER_SIZE`, given 1.2
----@field getPrintfBufferSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PRINTF_BUFFER_SIZE`
+---@field getPrintfBufferSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PRINTF_BUFFER_SIZE`, given 1.2
 ---@field profile string `CL_DEVICE_PROFILE`
 ---@field getProfile fun(self: clinfo.Device): (string) `CL_DEVICE_PROFILE`
 ---@field profilingTimerOffsetAmd integer|nil `CL_DEVICE_PROFILING_TIMER_OFFSET_AMD`, given cl_amd_device_attribute_query
----@field getProfilingTimerOffsetAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PROFILING_TIMER_OFFSET_AMD`
+---@field getProfilingTimerOffsetAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_PROFILING_TIMER_OFFSET_AMD`, given cl_amd_device_attribute_query
 ---@field profilingTimerResolution integer `CL_DEVICE_PROFILING_TIMER_RESOLUTION`
 ---@field getProfilingTimerResolution fun(self: clinfo.Device): (integer) `CL_DEVICE_PROFILING_TIMER_RESOLUTION`
 ---@field queueFamilyPropertiesIntel ({properties: {OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}, capabilities: {CREATE_SINGLE_QUEUE_EVENTS: true?, CREATE_CROSS_QUEUE_EVENTS: true?, SINGLE_QUEUE_EVENT_WAIT_LIST: true?, CROSS_QUEUE_EVENT_WAIT_LIST: true?, TRANSFER_BUFFER: true?, TRANSFER_BUFFER_RECT: true?, MAP_BUFFER: true?, FILL_BUFFER: true?, TRANSFER_IMAGE: true?, MAP_IMAGE: true?, FILL_IMAGE: true?, TRANSFER_BUFFER_IMAGE: true?, TRANSFER_IMAGE_BUFFER: true?, MARKER: true?, BARRIER: true?, KERNEL: true?}, count: integer, name: string})[]|nil `CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`, given cl_intel_command_queue_families
----@field getQueueFamilyPropertiesIntel fun(self: clinfo.Device): (({properties: {OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}, capabilities: {CREATE_SINGLE_QUEUE_EVENTS: true?, CREATE_CROSS_QUEUE_EVENTS: true?, SINGLE_QUEUE_EVENT_WAIT_LIST: true?, CROSS_QUEUE_EVENT_WAIT_LIST: true?, TRANSFER_BUFFER: true?, TRANSFER_BUFFER_RECT: true?, MAP_BUFFER: true?, FILL_BUFFER: true?, TRANSFER_IMAGE: true?, MAP_IMAGE: true?, FILL_IMAGE: true?, TRANSFER_BUFFER_IMAGE: true?, TRANSFER_IMAGE_BUFFER: true?, MARKER: true?, BARRIER: true?, KERNEL: true?}, count: integer, name: string})[]|nil) `CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`
+---@field getQueueFamilyPropertiesIntel fun(self: clinfo.Device): (({properties: {OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}, capabilities: {CREATE_SINGLE_QUEUE_EVENTS: true?, CREATE_CROSS_QUEUE_EVENTS: true?, SINGLE_QUEUE_EVENT_WAIT_LIST: true?, CROSS_QUEUE_EVENT_WAIT_LIST: true?, TRANSFER_BUFFER: true?, TRANSFER_BUFFER_RECT: true?, MAP_BUFFER: true?, FILL_BUFFER: true?, TRANSFER_IMAGE: true?, MAP_IMAGE: true?, FILL_IMAGE: true?, TRANSFER_BUFFER_IMAGE: true?, TRANSFER_IMAGE_BUFFER: true?, MARKER: true?, BARRIER: true?, KERNEL: true?}, count: integer, name: string})[]|nil) `CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`, given cl_intel_command_queue_families
 ---@field queueOnDeviceMaxSize integer|nil `CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE`, given 2.0
----@field getQueueOnDeviceMaxSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE`
+---@field getQueueOnDeviceMaxSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE`, given 2.0
 ---@field queueOnDevicePreferredSize integer|nil `CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE`, given 2.0
----@field getQueueOnDevicePreferredSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE`
+---@field getQueueOnDevicePreferredSize fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE`, given 2.0
 ---@field queueOnDeviceProperties {OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil `CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES`, given 2.0
----@field getQueueOnDeviceProperties fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil) `CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES`
+---@field getQueueOnDeviceProperties fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil) `CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES`, given 2.0
 ---@field queueOnHostProperties {OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil `CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`, given 2.0
----@field getQueueOnHostProperties fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil) `CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`
+---@field getQueueOnHostProperties fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}|nil) `CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`, given 2.0
 ---@field queueProperties {OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?} `CL_DEVICE_QUEUE_PROPERTIES`, given before 2.0
----@field getQueueProperties fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}) `CL_DEVICE_QUEUE_PROPERTIES`
+---@field getQueueProperties fun(self: clinfo.Device): ({OUT_OF_ORDER_MODE: true?, PROFILING_MODE: true?, ON_DEVICE: true?, ON_DEVICE_DEFAULT: true?, NO_SYNC_OPERATIONS_INTEL: true?, THREAD_LOCAL_EXEC_ENABLE_INTEL: true?}) `CL_DEVICE_QUEUE_PROPERTIES`, given before 2.0
 ---@field referenceCount integer|nil `CL_DEVICE_REFERENCE_COUNT`, given 1.2
----@field getReferenceCount fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_REFERENCE_COUNT`
+---@field getReferenceCount fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_REFERENCE_COUNT`, given 1.2
 ---@field referenceCountExt integer|nil `CL_DEVICE_REFERENCE_COUNT_EXT`, given cl_ext_device_fission
----@field getReferenceCountExt fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_REFERENCE_COUNT_EXT`
+---@field getReferenceCountExt fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_REFERENCE_COUNT_EXT`, given cl_ext_device_fission
 ---@field registersPerBlockNv integer|nil `CL_DEVICE_REGISTERS_PER_BLOCK_NV`, given cl_nv_device_attribute_query
----@field getRegistersPerBlockNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_REGISTERS_PER_BLOCK_NV`
+---@field getRegistersPerBlockNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_REGISTERS_PER_BLOCK_NV`, given cl_nv_device_attribute_query
 ---@field safetyMemSizeImg integer|nil `CL_DEVICE_SAFETY_MEM_SIZE_IMG`, given cl_img_safety_mechanisms
----@field getSafetyMemSizeImg fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_SAFETY_MEM_SIZE_IMG`
+---@field getSafetyMemSizeImg fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_SAFETY_MEM_SIZE_IMG`, given cl_img_safety_mechanisms
 ---@field schedulingControlsCapabilitiesArm {KERNEL_BATCHING: true?, WORKGROUP_BATCH_SIZE: true?, WORKGROUP_BATCH_SIZE_MODIFIER: true?, DEFERRED_FLUSH: true?, REGISTER_ALLOCATION: true?, WARP_THROTTLING: true?, COMPUTE_UNIT_BATCH_QUEUE_SIZE: true?, COMPUTE_UNIT_LIMIT: true?}|nil `CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM`, given cl_arm_scheduling_controls
----@field getSchedulingControlsCapabilitiesArm fun(self: clinfo.Device): ({KERNEL_BATCHING: true?, WORKGROUP_BATCH_SIZE: true?, WORKGROUP_BATCH_SIZE_MODIFIER: true?, DEFERRED_FLUSH: true?, REGISTER_ALLOCATION: true?, WARP_THROTTLING: true?, COMPUTE_UNIT_BATCH_QUEUE_SIZE: true?, COMPUTE_UNIT_LIMIT: true?}|nil) `CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM`
+---@field getSchedulingControlsCapabilitiesArm fun(self: clinfo.Device): ({KERNEL_BATCHING: true?, WORKGROUP_BATCH_SIZE: true?, WORKGROUP_BATCH_SIZE_MODIFIER: true?, DEFERRED_FLUSH: true?, REGISTER_ALLOCATION: true?, WARP_THROTTLING: true?, COMPUTE_UNIT_BATCH_QUEUE_SIZE: true?, COMPUTE_UNIT_LIMIT: true?}|nil) `CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM`, given cl_arm_scheduling_controls
 ---@field schedulingControlsCapabilitiesImg {SCHEDULING_ALGORITHM_LINEAR_ORDER: true?, SCHEDULING_ALGORITHM_MORTON_ORDER: true?, SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER: true?, SCHEDULING_ALGORITHM_THREED_MORTON_ORDER: true?, ARBITRATION_ALGORITHM_TASK_DEMAND: true?, ARBITRATION_ALGORITHM_ROUND_ROBIN: true?, EXECUTE_COUNT: true?}|nil `CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG`, given cl_img_scheduling_controls
----@field getSchedulingControlsCapabilitiesImg fun(self: clinfo.Device): ({SCHEDULING_ALGORITHM_LINEAR_ORDER: true?, SCHEDULING_ALGORITHM_MORTON_ORDER: true?, SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER: true?, SCHEDULING_ALGORITHM_THREED_MORTON_ORDER: true?, ARBITRATION_ALGORITHM_TASK_DEMAND: true?, ARBITRATION_ALGORITHM_ROUND_ROBIN: true?, EXECUTE_COUNT: true?}|nil) `CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG`
+---@field getSchedulingControlsCapabilitiesImg fun(self: clinfo.Device): ({SCHEDULING_ALGORITHM_LINEAR_ORDER: true?, SCHEDULING_ALGORITHM_MORTON_ORDER: true?, SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER: true?, SCHEDULING_ALGORITHM_THREED_MORTON_ORDER: true?, ARBITRATION_ALGORITHM_TASK_DEMAND: true?, ARBITRATION_ALGORITHM_ROUND_ROBIN: true?, EXECUTE_COUNT: true?}|nil) `CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG`, given cl_img_scheduling_controls
 ---@field semaphoreExportHandleTypesKhr ("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil `CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`, given cl_khr_external_semaphore
----@field getSemaphoreExportHandleTypesKhr fun(self: clinfo.Device): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil) `CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`
+---@field getSemaphoreExportHandleTypesKhr fun(self: clinfo.Device): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil) `CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`, given cl_khr_external_semaphore
 ---@field semaphoreImportHandleTypesKhr ("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil `CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`, given cl_khr_external_semaphore
----@field getSemaphoreImportHandleTypesKhr fun(self: clinfo.Device): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil) `CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`
+---@field getSemaphoreImportHandleTypesKhr fun(self: clinfo.Device): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil) `CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`, given cl_khr_external_semaphore
 ---@field semaphoreTypesKhr ("BINARY")[]|nil `CL_DEVICE_SEMAPHORE_TYPES_KHR`, given cl_khr_semaphore
----@field getSemaphoreTypesKhr fun(self: clinfo.Device): (("BINARY")[]|nil) `CL_DEVICE_SEMAPHORE_TYPES_KHR`
+---@field getSemaphoreTypesKhr fun(self: clinfo.Device): (("BINARY")[]|nil) `CL_DEVICE_SEMAPHORE_TYPES_KHR`, given cl_khr_semaphore
 ---@field sharedSystemMemCapabilitiesIntel {ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil `CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
----@field getSharedSystemMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`
+---@field getSharedSystemMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
 ---@field simdInstructionWidthAmd integer|nil `CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD`, given cl_amd_device_attribute_query & GPU
----@field getSimdInstructionWidthAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD`
+---@field getSimdInstructionWidthAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field simdPerComputeUnitAmd integer|nil `CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD`, given cl_amd_device_attribute_query & GPU
----@field getSimdPerComputeUnitAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD`
+---@field getSimdPerComputeUnitAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field simdWidthAmd integer|nil `CL_DEVICE_SIMD_WIDTH_AMD`, given cl_amd_device_attribute_query & GPU
----@field getSimdWidthAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_SIMD_WIDTH_AMD`
+---@field getSimdWidthAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_SIMD_WIDTH_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field simultaneousInteropsIntel (integer)[]|nil `CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`, given cl_intel_simultaneous_sharing
----@field getSimultaneousInteropsIntel fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`
+---@field getSimultaneousInteropsIntel fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`, given cl_intel_simultaneous_sharing
 ---@field singleDeviceSharedMemCapabilitiesIntel {ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil `CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
----@field getSingleDeviceSharedMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`
+---@field getSingleDeviceSharedMemCapabilitiesIntel fun(self: clinfo.Device): ({ACCESS: true?, ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?}|nil) `CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`, given cl_intel_unified_shared_memory
 ---@field singleFpAtomicCapabilitiesExt {GLOBAL_FP_ATOMIC_LOAD_STORE: true?, GLOBAL_FP_ATOMIC_ADD: true?, GLOBAL_FP_ATOMIC_MIN_MAX: true?, LOCAL_FP_ATOMIC_LOAD_STORE: true?, LOCAL_FP_ATOMIC_ADD: true?, LOCAL_FP_ATOMIC_MIN_MAX: true?}|nil `CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT`, given cl_ext_float_atomics
----@field getSingleFpAtomicCapabilitiesExt fun(self: clinfo.Device): ({GLOBAL_FP_ATOMIC_LOAD_STORE: true?, GLOBAL_FP_ATOMIC_ADD: true?, GLOBAL_FP_ATOMIC_MIN_MAX: true?, LOCAL_FP_ATOMIC_LOAD_STORE: true?, LOCAL_FP_ATOMIC_ADD: true?, LOCAL_FP_ATOMIC_MIN_MAX: true?}|nil) `CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT`
+---@field getSingleFpAtomicCapabilitiesExt fun(self: clinfo.Device): ({GLOBAL_FP_ATOMIC_LOAD_STORE: true?, GLOBAL_FP_ATOMIC_ADD: true?, GLOBAL_FP_ATOMIC_MIN_MAX: true?, LOCAL_FP_ATOMIC_LOAD_STORE: true?, LOCAL_FP_ATOMIC_ADD: true?, LOCAL_FP_ATOMIC_MIN_MAX: true?}|nil) `CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT`, given cl_ext_float_atomics
 ---@field singleFpConfig {DENORM: true?, INF_NAN: true?, ROUND_TO_NEAREST: true?, ROUND_TO_ZERO: true?, ROUND_TO_INF: true?, FMA: true?, SOFT_FLOAT: true?, CORRECTLY_ROUNDED_DIVIDE_SQRT: true?} `CL_DEVICE_SINGLE_FP_CONFIG`
 ---@field getSingleFpConfig fun(self: clinfo.Device): ({DENORM: true?, INF_NAN: true?, ROUND_TO_NEAREST: true?, ROUND_TO_ZERO: true?, ROUND_TO_INF: true?, FMA: true?, SOFT_FLOAT: true?, CORRECTLY_ROUNDED_DIVIDE_SQRT: true?}) `CL_DEVICE_SINGLE_FP_CONFIG`
 ---@field spirVersions string|nil `CL_DEVICE_SPIR_VERSIONS`, given cl_khr_spir
----@field getSpirVersions fun(self: clinfo.Device): (string|nil) `CL_DEVICE_SPIR_VERSIONS`
+---@field getSpirVersions fun(self: clinfo.Device): (string|nil) `CL_DEVICE_SPIR_VERSIONS`, given cl_khr_spir
 ---@field spirvCapabilities (integer)[]|nil `CL_DEVICE_SPIRV_CAPABILITIES`, given 3.1 | cl_khr_spirv_queries
----@field getSpirvCapabilities fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SPIRV_CAPABILITIES`
+---@field getSpirvCapabilities fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SPIRV_CAPABILITIES`, given 3.1 | cl_khr_spirv_queries
 ---@field spirvCapabilitiesKhr (integer)[]|nil `CL_DEVICE_SPIRV_CAPABILITIES`, given 3.1 | cl_khr_spirv_queries
----@field getSpirvCapabilitiesKhr fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SPIRV_CAPABILITIES`
+---@field getSpirvCapabilitiesKhr fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SPIRV_CAPABILITIES`, given 3.1 | cl_khr_spirv_queries
 ---@field spirvExtendedInstructionSets (string)[]|nil `CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS`, given 3.1 | cl_khr_spirv_queries
----@field getSpirvExtendedInstructionSets fun(self: clinfo.Device): ((string)[]|nil) `CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS`
+---@field getSpirvExtendedInstructionSets fun(self: clinfo.Device): ((string)[]|nil) `CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS`, given 3.1 | cl_khr_spirv_queries
 ---@field spirvExtendedInstructionSetsKhr (string)[]|nil `CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS`, given 3.1 | cl_khr_spirv_queries
----@field getSpirvExtendedInstructionSetsKhr fun(self: clinfo.Device): ((string)[]|nil) `CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS`
+---@field getSpirvExtendedInstructionSetsKhr fun(self: clinfo.Device): ((string)[]|nil) `CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS`, given 3.1 | cl_khr_spirv_queries
 ---@field spirvExtensions (string)[]|nil `CL_DEVICE_SPIRV_EXTENSIONS`, given 3.1 | cl_khr_spirv_queries
----@field getSpirvExtensions fun(self: clinfo.Device): ((string)[]|nil) `CL_DEVICE_SPIRV_EXTENSIONS`
+---@field getSpirvExtensions fun(self: clinfo.Device): ((string)[]|nil) `CL_DEVICE_SPIRV_EXTENSIONS`, given 3.1 | cl_khr_spirv_queries
 ---@field spirvExtensionsKhr (string)[]|nil `CL_DEVICE_SPIRV_EXTENSIONS`, given 3.1 | cl_khr_spirv_queries
----@field getSpirvExtensionsKhr fun(self: clinfo.Device): ((string)[]|nil) `CL_DEVICE_SPIRV_EXTENSIONS`
+---@field getSpirvExtensionsKhr fun(self: clinfo.Device): ((string)[]|nil) `CL_DEVICE_SPIRV_EXTENSIONS`, given 3.1 | cl_khr_spirv_queries
 ---@field subGroupIndependentForwardProgress boolean|nil `CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS`, given 2.1
----@field getSubGroupIndependentForwardProgress fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS`
+---@field getSubGroupIndependentForwardProgress fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS`, given 2.1
 ---@field subGroupSizesIntel (integer)[]|nil `CL_DEVICE_SUB_GROUP_SIZES_INTEL`, given cl_intel_required_subgroup_size
----@field getSubGroupSizesIntel fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SUB_GROUP_SIZES_INTEL`
+---@field getSubGroupSizesIntel fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SUB_GROUP_SIZES_INTEL`, given cl_intel_required_subgroup_size
 ---@field supportedRegisterAllocationsArm (integer)[]|nil `CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM`, given cl_arm_scheduling_controls & register allocation
----@field getSupportedRegisterAllocationsArm fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM`
+---@field getSupportedRegisterAllocationsArm fun(self: clinfo.Device): ((integer)[]|nil) `CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM`, given cl_arm_scheduling_controls & register allocation
 ---@field svmCapabilities {COARSE_GRAIN_BUFFER: true?, FINE_GRAIN_BUFFER: true?, FINE_GRAIN_SYSTEM: true?, ATOMICS: true?}|nil `CL_DEVICE_SVM_CAPABILITIES`, given 2.0 | cl_amd_svm
----@field getSvmCapabilities fun(self: clinfo.Device): ({COARSE_GRAIN_BUFFER: true?, FINE_GRAIN_BUFFER: true?, FINE_GRAIN_SYSTEM: true?, ATOMICS: true?}|nil) `CL_DEVICE_SVM_CAPABILITIES`
+---@field getSvmCapabilities fun(self: clinfo.Device): ({COARSE_GRAIN_BUFFER: true?, FINE_GRAIN_BUFFER: true?, FINE_GRAIN_SYSTEM: true?, ATOMICS: true?}|nil) `CL_DEVICE_SVM_CAPABILITIES`, given 2.0 | cl_amd_svm
 ---@field svmCapabilitiesArm {COARSE_GRAIN_BUFFER: true?, FINE_GRAIN_BUFFER: true?, FINE_GRAIN_SYSTEM: true?, ATOMICS: true?}|nil `CL_DEVICE_SVM_CAPABILITIES_ARM`, given cl_arm_shared_virtual_memory
----@field getSvmCapabilitiesArm fun(self: clinfo.Device): ({COARSE_GRAIN_BUFFER: true?, FINE_GRAIN_BUFFER: true?, FINE_GRAIN_SYSTEM: true?, ATOMICS: true?}|nil) `CL_DEVICE_SVM_CAPABILITIES_ARM`
+---@field getSvmCapabilitiesArm fun(self: clinfo.Device): ({COARSE_GRAIN_BUFFER: true?, FINE_GRAIN_BUFFER: true?, FINE_GRAIN_SYSTEM: true?, ATOMICS: true?}|nil) `CL_DEVICE_SVM_CAPABILITIES_ARM`, given cl_arm_shared_virtual_memory
 ---@field svmTypeCapabilitiesKhr ({SINGLE_ADDRESS_SPACE: true?, SYSTEM_ALLOCATED: true?, DEVICE_OWNED: true?, DEVICE_UNASSOCIATED: true?, CONTEXT_ACCESS: true?, HOST_OWNED: true?, HOST_READ: true?, HOST_WRITE: true?, HOST_MAP: true?, DEVICE_READ: true?, DEVICE_WRITE: true?, DEVICE_ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?, INDIRECT_ACCESS: true?})[]|nil `CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR`, given cl_khr_unified_svm
----@field getSvmTypeCapabilitiesKhr fun(self: clinfo.Device): (({SINGLE_ADDRESS_SPACE: true?, SYSTEM_ALLOCATED: true?, DEVICE_OWNED: true?, DEVICE_UNASSOCIATED: true?, CONTEXT_ACCESS: true?, HOST_OWNED: true?, HOST_READ: true?, HOST_WRITE: true?, HOST_MAP: true?, DEVICE_READ: true?, DEVICE_WRITE: true?, DEVICE_ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?, INDIRECT_ACCESS: true?})[]|nil) `CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR`
+---@field getSvmTypeCapabilitiesKhr fun(self: clinfo.Device): (({SINGLE_ADDRESS_SPACE: true?, SYSTEM_ALLOCATED: true?, DEVICE_OWNED: true?, DEVICE_UNASSOCIATED: true?, CONTEXT_ACCESS: true?, HOST_OWNED: true?, HOST_READ: true?, HOST_WRITE: true?, HOST_MAP: true?, DEVICE_READ: true?, DEVICE_WRITE: true?, DEVICE_ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?, INDIRECT_ACCESS: true?})[]|nil) `CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR`, given cl_khr_unified_svm
 ---@field terminateCapabilityKhr {CONTEXT: true?}|nil `CL_DEVICE_TERMINATE_CAPABILITY_KHR`, given cl_khr_terminate_context
----@field getTerminateCapabilityKhr fun(self: clinfo.Device): ({CONTEXT: true?}|nil) `CL_DEVICE_TERMINATE_CAPABILITY_KHR`
+---@field getTerminateCapabilityKhr fun(self: clinfo.Device): ({CONTEXT: true?}|nil) `CL_DEVICE_TERMINATE_CAPABILITY_KHR`, given cl_khr_terminate_context
 ---@field terminateCapabilityKhr1x {CONTEXT: true?}|nil `CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x`, given cl_khr_terminate_context
----@field getTerminateCapabilityKhr1x fun(self: clinfo.Device): ({CONTEXT: true?}|nil) `CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x`
+---@field getTerminateCapabilityKhr1x fun(self: clinfo.Device): ({CONTEXT: true?}|nil) `CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x`, given cl_khr_terminate_context
 ---@field threadTraceSupportedAmd boolean|nil `CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`, given cl_amd_device_attribute_query & GPU
----@field getThreadTraceSupportedAmd fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`
+---@field getThreadTraceSupportedAmd fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field topologyAmd {type: integer, pciBus: integer, pciDevice: integer, pciFunction: integer}|nil `CL_DEVICE_TOPOLOGY_AMD`, given cl_amd_device_attribute_query
----@field getTopologyAmd fun(self: clinfo.Device): ({type: integer, pciBus: integer, pciDevice: integer, pciFunction: integer}|nil) `CL_DEVICE_TOPOLOGY_AMD`
+---@field getTopologyAmd fun(self: clinfo.Device): ({type: integer, pciBus: integer, pciDevice: integer, pciFunction: integer}|nil) `CL_DEVICE_TOPOLOGY_AMD`, given cl_amd_device_attribute_query
 ---@field type "CPU"|"GPU"|"ACCELERATOR"|"CUSTOM" `CL_DEVICE_TYPE`
 ---@field getType fun(self: clinfo.Device): ("CPU"|"GPU"|"ACCELERATOR"|"CUSTOM") `CL_DEVICE_TYPE`
 ---@field uuid string|nil `CL_DEVICE_UUID_KHR`, given 3.1 | cl_khr_device_uuid
----@field getUuid fun(self: clinfo.Device): (string|nil) `CL_DEVICE_UUID_KHR`
+---@field getUuid fun(self: clinfo.Device): (string|nil) `CL_DEVICE_UUID_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field uuidKhr string|nil `CL_DEVICE_UUID_KHR`, given 3.1 | cl_khr_device_uuid
----@field getUuidKhr fun(self: clinfo.Device): (string|nil) `CL_DEVICE_UUID_KHR`
+---@field getUuidKhr fun(self: clinfo.Device): (string|nil) `CL_DEVICE_UUID_KHR`, given 3.1 | cl_khr_device_uuid
 ---@field vendor string `CL_DEVICE_VENDOR`
 ---@field getVendor fun(self: clinfo.Device): (string) `CL_DEVICE_VENDOR`
 ---@field vendorId integer `CL_DEVICE_VENDOR_ID`
@@ -483,28 +483,28 @@
 ---@field version clinfo.Version `CL_DEVICE_VERSION`
 ---@field getVersion fun(self: clinfo.Device): (clinfo.Version) `CL_DEVICE_VERSION`
 ---@field warpSizeNv integer|nil `CL_DEVICE_WARP_SIZE_NV`, given cl_nv_device_attribute_query
----@field getWarpSizeNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_WARP_SIZE_NV`
+---@field getWarpSizeNv fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_WARP_SIZE_NV`, given cl_nv_device_attribute_query
 ---@field wavefrontWidthAmd integer|nil `CL_DEVICE_WAVEFRONT_WIDTH_AMD`, given cl_amd_device_attribute_query & GPU
----@field getWavefrontWidthAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_WAVEFRONT_WIDTH_AMD`
+---@field getWavefrontWidthAmd fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_WAVEFRONT_WIDTH_AMD`, given cl_amd_device_attribute_query & GPU
 ---@field workGroupCollectiveFunctionsSupport boolean|nil `CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT`, given 3.0
----@field getWorkGroupCollectiveFunctionsSupport fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT`
+---@field getWorkGroupCollectiveFunctionsSupport fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT`, given 3.0
 ---@field workgroupProtectionDeviceEnqueueCapabilitiesImg {SUPPORTED: true?, REPLACEABLE_DEFAULT: true?}|nil `CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG`, given cl_img_safety_mechanisms
----@field getWorkgroupProtectionDeviceEnqueueCapabilitiesImg fun(self: clinfo.Device): ({SUPPORTED: true?, REPLACEABLE_DEFAULT: true?}|nil) `CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG`
+---@field getWorkgroupProtectionDeviceEnqueueCapabilitiesImg fun(self: clinfo.Device): ({SUPPORTED: true?, REPLACEABLE_DEFAULT: true?}|nil) `CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG`, given cl_img_safety_mechanisms
 ---@field workgroupProtectionSvmCapabilitiesImg {COARSE_GRAIN_BUFFER: true?, FINE_GRAIN_BUFFER: true?, FINE_GRAIN_SYSTEM: true?, ATOMICS: true?}|nil `CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`, given cl_img_safety_mechanisms
----@field getWorkgroupProtectionSvmCapabilitiesImg fun(self: clinfo.Device): ({COARSE_GRAIN_BUFFER: true?, FINE_GRAIN_BUFFER: true?, FINE_GRAIN_SYSTEM: true?, ATOMICS: true?}|nil) `CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`
----@field getCVersion fun(self: clinfo.Device): (clinfo.Version|nil) `CL_DEVICE_OPENCL_C_VERSION`
----@field getMaxImage2dHeight fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE2D_MAX_HEIGHT`
----@field getMaxImage2dWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE2D_MAX_WIDTH`
----@field getMaxImage3dDepth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_DEPTH`
----@field getMaxImage3dHeight fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_HEIGHT`
----@field getMaxImage3dWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_WIDTH`
----@field getNativeCharVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR`
----@field getNativeDoubleVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE`
----@field getNativeFloatVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT`
----@field getNativeHalfVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF`
----@field getNativeIntVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_INT`
----@field getNativeLongVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG`
----@field getNativeShortVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT`
+---@field getWorkgroupProtectionSvmCapabilitiesImg fun(self: clinfo.Device): ({COARSE_GRAIN_BUFFER: true?, FINE_GRAIN_BUFFER: true?, FINE_GRAIN_SYSTEM: true?, ATOMICS: true?}|nil) `CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`, given cl_img_safety_mechanisms
+---@field getCVersion fun(self: clinfo.Device): (clinfo.Version|nil) `CL_DEVICE_OPENCL_C_VERSION`, given 1.1
+---@field getMaxImage2dHeight fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE2D_MAX_HEIGHT`, given images
+---@field getMaxImage2dWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE2D_MAX_WIDTH`, given images
+---@field getMaxImage3dDepth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_DEPTH`, given images
+---@field getMaxImage3dHeight fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_HEIGHT`, given images
+---@field getMaxImage3dWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_IMAGE3D_MAX_WIDTH`, given images
+---@field getNativeCharVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR`, given 1.1
+---@field getNativeDoubleVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE`, given 1.1
+---@field getNativeFloatVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT`, given 1.1
+---@field getNativeHalfVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF`, given 1.1
+---@field getNativeIntVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_INT`, given 1.1
+---@field getNativeLongVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG`, given 1.1
+---@field getNativeShortVectorWidth fun(self: clinfo.Device): (integer|nil) `CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT`, given 1.1
 ---@field getPreferredCharVectorWidth fun(self: clinfo.Device): (integer) `CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR`
 ---@field getPreferredDoubleVectorWidth fun(self: clinfo.Device): (integer) `CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE`
 ---@field getPreferredFloatVectorWidth fun(self: clinfo.Device): (integer) `CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT`
@@ -519,4 +519,4 @@
 ---@field isErrorCorrectionSupported fun(self: clinfo.Device): (boolean) `CL_DEVICE_ERROR_CORRECTION_SUPPORT`
 ---@field isImageSupportAvailable fun(self: clinfo.Device): (boolean) `CL_DEVICE_IMAGE_SUPPORT`
 ---@field isLittleEndian fun(self: clinfo.Device): (boolean) `CL_DEVICE_ENDIAN_LITTLE`
----@field isMemoryUnified fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_HOST_UNIFIED_MEMORY`
+---@field isMemoryUnified fun(self: clinfo.Device): (boolean|nil) `CL_DEVICE_HOST_UNIFIED_MEMORY`, given 1.1

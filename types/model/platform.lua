@@ -3,39 +3,39 @@
 
 ---@class clinfo.PlatformProperties
 ---@field commandBufferCapabilitiesKhr {UNIVERSAL_SYNC: true?, REMAP_QUEUES: true?, AUTOMATIC_REMAP: true?}|nil `CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR`, given cl_khr_command_buffer_multi_device
----@field getCommandBufferCapabilitiesKhr fun(self: clinfo.Platform): ({UNIVERSAL_SYNC: true?, REMAP_QUEUES: true?, AUTOMATIC_REMAP: true?}|nil) `CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR`
+---@field getCommandBufferCapabilitiesKhr fun(self: clinfo.Platform): ({UNIVERSAL_SYNC: true?, REMAP_QUEUES: true?, AUTOMATIC_REMAP: true?}|nil) `CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR`, given cl_khr_command_buffer_multi_device
 ---@field extensions table<string, true> `CL_PLATFORM_EXTENSIONS`
 ---@field getExtensions fun(self: clinfo.Platform): (table<string, true>) `CL_PLATFORM_EXTENSIONS`
 ---@field extensionsWithVersion ({version: integer, name: string})[]|nil `CL_PLATFORM_EXTENSIONS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getExtensionsWithVersion fun(self: clinfo.Platform): (({version: integer, name: string})[]|nil) `CL_PLATFORM_EXTENSIONS_WITH_VERSION`
+---@field getExtensionsWithVersion fun(self: clinfo.Platform): (({version: integer, name: string})[]|nil) `CL_PLATFORM_EXTENSIONS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field extensionsWithVersionKhr ({version: integer, name: string})[]|nil `CL_PLATFORM_EXTENSIONS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getExtensionsWithVersionKhr fun(self: clinfo.Platform): (({version: integer, name: string})[]|nil) `CL_PLATFORM_EXTENSIONS_WITH_VERSION`
+---@field getExtensionsWithVersionKhr fun(self: clinfo.Platform): (({version: integer, name: string})[]|nil) `CL_PLATFORM_EXTENSIONS_WITH_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field externalMemoryImportHandleTypesKhr ("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"D3D11_TEXTURE"|"D3D11_TEXTURE_KMT"|"D3D12_HEAP"|"D3D12_RESOURCE"|"DMA_BUF"|"OPAQUE_WIN32_NAME"|"ANDROID_HARDWARE_BUFFER")[]|nil `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`, given cl_khr_external_memory
----@field getExternalMemoryImportHandleTypesKhr fun(self: clinfo.Platform): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"D3D11_TEXTURE"|"D3D11_TEXTURE_KMT"|"D3D12_HEAP"|"D3D12_RESOURCE"|"DMA_BUF"|"OPAQUE_WIN32_NAME"|"ANDROID_HARDWARE_BUFFER")[]|nil) `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`
+---@field getExternalMemoryImportHandleTypesKhr fun(self: clinfo.Platform): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"D3D11_TEXTURE"|"D3D11_TEXTURE_KMT"|"D3D12_HEAP"|"D3D12_RESOURCE"|"DMA_BUF"|"OPAQUE_WIN32_NAME"|"ANDROID_HARDWARE_BUFFER")[]|nil) `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`, given cl_khr_external_memory
 ---@field hostTimerResolution integer|nil `CL_PLATFORM_HOST_TIMER_RESOLUTION`, given 2.1
----@field getHostTimerResolution fun(self: clinfo.Platform): (integer|nil) `CL_PLATFORM_HOST_TIMER_RESOLUTION`
+---@field getHostTimerResolution fun(self: clinfo.Platform): (integer|nil) `CL_PLATFORM_HOST_TIMER_RESOLUTION`, given 2.1
 ---@field icdSuffixKhr string|nil `CL_PLATFORM_ICD_SUFFIX_KHR`, given cl_khr_icd
----@field getIcdSuffixKhr fun(self: clinfo.Platform): (string|nil) `CL_PLATFORM_ICD_SUFFIX_KHR`
+---@field getIcdSuffixKhr fun(self: clinfo.Platform): (string|nil) `CL_PLATFORM_ICD_SUFFIX_KHR`, given cl_khr_icd
 ---@field maxKeysAmd integer|nil `CL_PLATFORM_MAX_KEYS_AMD`, given cl_amd_object_metadata
----@field getMaxKeysAmd fun(self: clinfo.Platform): (integer|nil) `CL_PLATFORM_MAX_KEYS_AMD`
+---@field getMaxKeysAmd fun(self: clinfo.Platform): (integer|nil) `CL_PLATFORM_MAX_KEYS_AMD`, given cl_amd_object_metadata
 ---@field name string `CL_PLATFORM_NAME`
 ---@field getName fun(self: clinfo.Platform): (string) `CL_PLATFORM_NAME`
 ---@field numericVersion integer|nil `CL_PLATFORM_NUMERIC_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getNumericVersion fun(self: clinfo.Platform): (integer|nil) `CL_PLATFORM_NUMERIC_VERSION`
+---@field getNumericVersion fun(self: clinfo.Platform): (integer|nil) `CL_PLATFORM_NUMERIC_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field numericVersionKhr integer|nil `CL_PLATFORM_NUMERIC_VERSION`, given 3.0 | cl_khr_extended_versioning
----@field getNumericVersionKhr fun(self: clinfo.Platform): (integer|nil) `CL_PLATFORM_NUMERIC_VERSION`
+---@field getNumericVersionKhr fun(self: clinfo.Platform): (integer|nil) `CL_PLATFORM_NUMERIC_VERSION`, given 3.0 | cl_khr_extended_versioning
 ---@field profile string `CL_PLATFORM_PROFILE`
 ---@field getProfile fun(self: clinfo.Platform): (string) `CL_PLATFORM_PROFILE`
 ---@field semaphoreExportHandleTypesKhr ("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil `CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`, given cl_khr_external_semaphore
----@field getSemaphoreExportHandleTypesKhr fun(self: clinfo.Platform): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil) `CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`
+---@field getSemaphoreExportHandleTypesKhr fun(self: clinfo.Platform): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil) `CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`, given cl_khr_external_semaphore
 ---@field semaphoreImportHandleTypesKhr ("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil `CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`, given cl_khr_external_semaphore
----@field getSemaphoreImportHandleTypesKhr fun(self: clinfo.Platform): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil) `CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`
+---@field getSemaphoreImportHandleTypesKhr fun(self: clinfo.Platform): (("OPAQUE_FD"|"OPAQUE_WIN32"|"OPAQUE_WIN32_KMT"|"SYNC_FD"|"D3D12_FENCE"|"OPAQUE_WIN32_NAME")[]|nil) `CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`, given cl_khr_external_semaphore
 ---@field semaphoreTypesKhr ("BINARY")[]|nil `CL_PLATFORM_SEMAPHORE_TYPES_KHR`, given cl_khr_semaphore
----@field getSemaphoreTypesKhr fun(self: clinfo.Platform): (("BINARY")[]|nil) `CL_PLATFORM_SEMAPHORE_TYPES_KHR`
+---@field getSemaphoreTypesKhr fun(self: clinfo.Platform): (("BINARY")[]|nil) `CL_PLATFORM_SEMAPHORE_TYPES_KHR`, given cl_khr_semaphore
 ---@field svmTypeCapabilitiesKhr ({SINGLE_ADDRESS_SPACE: true?, SYSTEM_ALLOCATED: true?, DEVICE_OWNED: true?, DEVICE_UNASSOCIATED: true?, CONTEXT_ACCESS: true?, HOST_OWNED: true?, HOST_READ: true?, HOST_WRITE: true?, HOST_MAP: true?, DEVICE_READ: true?, DEVICE_WRITE: true?, DEVICE_ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?, INDIRECT_ACCESS: true?})[]|nil `CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`, given cl_khr_unified_svm
----@field getSvmTypeCapabilitiesKhr fun(self: clinfo.Platform): (({SINGLE_ADDRESS_SPACE: true?, SYSTEM_ALLOCATED: true?, DEVICE_OWNED: true?, DEVICE_UNASSOCIATED: true?, CONTEXT_ACCESS: true?, HOST_OWNED: true?, HOST_READ: true?, HOST_WRITE: true?, HOST_MAP: true?, DEVICE_READ: true?, DEVICE_WRITE: true?, DEVICE_ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?, INDIRECT_ACCESS: true?})[]|nil) `CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`
+---@field getSvmTypeCapabilitiesKhr fun(self: clinfo.Platform): (({SINGLE_ADDRESS_SPACE: true?, SYSTEM_ALLOCATED: true?, DEVICE_OWNED: true?, DEVICE_UNASSOCIATED: true?, CONTEXT_ACCESS: true?, HOST_OWNED: true?, HOST_READ: true?, HOST_WRITE: true?, HOST_MAP: true?, DEVICE_READ: true?, DEVICE_WRITE: true?, DEVICE_ATOMIC_ACCESS: true?, CONCURRENT_ACCESS: true?, CONCURRENT_ATOMIC_ACCESS: true?, INDIRECT_ACCESS: true?})[]|nil) `CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`, given cl_khr_unified_svm
 ---@field unloadableKhr boolean|nil `CL_PLATFORM_UNLOADABLE_KHR`, given cl_khr_icd_unloadable
----@field getUnloadableKhr fun(self: clinfo.Platform): (boolean|nil) `CL_PLATFORM_UNLOADABLE_KHR`
+---@field getUnloadableKhr fun(self: clinfo.Platform): (boolean|nil) `CL_PLATFORM_UNLOADABLE_KHR`, given cl_khr_icd_unloadable
 ---@field vendor string `CL_PLATFORM_VENDOR`
 ---@field getVendor fun(self: clinfo.Platform): (string) `CL_PLATFORM_VENDOR`
 ---@field version clinfo.Version `CL_PLATFORM_VERSION`

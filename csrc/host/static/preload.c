@@ -14,6 +14,22 @@ static int run_module(lua_State *L) {
     return 1;
 }
 
+/* Stands for the function of help/sources.lua, which reads files. */
+static int list_sources(lua_State *L) {
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (const embedded_module *module = embedded_modules; module->name != NULL; module++) {
+        lua_pushlstring(L, module->source, module->size);
+        lua_rawseti(L, -2, ++count);
+    }
+    return 1;
+}
+
+static int open_sources(lua_State *L) {
+    lua_pushcfunction(L, list_sources);
+    return 1;
+}
+
 __attribute__((visibility("default"))) int luaopen_clinfo(lua_State *L) {
     luaL_checkversion(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
@@ -24,6 +40,8 @@ __attribute__((visibility("default"))) int luaopen_clinfo(lua_State *L) {
         lua_pushcclosure(L, run_module, 1);
         lua_setfield(L, -2, module->name);
     }
+    lua_pushcfunction(L, open_sources);
+    lua_setfield(L, -2, "clinfo.help.sources");
     lua_getfield(L, -1, "clinfo");
     lua_call(L, 0, 1);
     return 1;

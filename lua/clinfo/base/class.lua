@@ -5,6 +5,10 @@ local printable = require("clinfo.base.text").printable
 
 local class = {}
 
+---The functions of each public type that has been loaded, by which `cl.help` knows a function's name.
+---@type table<string, table<string, function>>
+class.methodsOf = {}
+
 ---An object must be born with all its fields, `false` standing for a missing value.
 ---@param title string
 ---@param methods table<string, function> `release`, if there is one, also serves `<close>`
@@ -20,6 +24,7 @@ function class.define(title, methods, describe)
       return method(self, ...)
     end
   end
+  class.methodsOf[title] = checked
   function metatable.__index(self, key)
     return checked[key] or errors.unknownField(title, key, methods, self)
   end

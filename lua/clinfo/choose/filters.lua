@@ -1,4 +1,5 @@
 -- cl.filters: the selector's terms as Lua values, under JOCL's names.
+local class = require "clinfo.base.class"
 local comparisons = require "clinfo.choose.selector.comparisons"
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
@@ -10,6 +11,7 @@ local vendors = require "clinfo.choose.hardware.vendors"
 
 require "clinfo.choose.selector" -- gives filters their `&` and `|`
 
+---The selector's terms as values, for `cl.select` and its kin. They combine with `&`, `|` and `~`.
 ---@class clinfo.Filters
 local filters = {}
 
@@ -146,6 +148,8 @@ end
 function filters.where(field, operator, value)
   return compare("where", checkText("where", field), checkText("where", operator), spell("where", value))
 end
+
+class.methodsOf.filters = filters
 
 return setmetatable(filters, {
   __name = "clinfo.Filters",

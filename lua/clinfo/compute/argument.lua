@@ -3,6 +3,7 @@ local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local resource = require "clinfo.compute.resource"
 
+---A kernel's argument from `cl.scalar` or `cl.localMemory`.
 ---@class clinfo.TypedArgument: clinfo.Resource
 
 local argument = {}

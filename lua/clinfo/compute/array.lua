@@ -9,10 +9,11 @@ local sortedKeys = require "clinfo.base.sorted_keys"
 ---A list of numbers, vectors or structs; packed bytes; or an array.
 ---@alias clinfo.Data number[]|table[]|string|clinfo.Array
 
+---Host memory of one OpenCL C type. `array[i]` reads and writes an element, from 1, and `#array` is their count.
 ---@class clinfo.Array: clinfo.Resource
 ---@field [integer] any a number, a list of them for a vector, or a table by member name for a struct
 ---@field type clinfo.TypeName
----@field toTable fun(self: clinfo.Array): any[]
+---@field toTable fun(self: clinfo.Array): any[] Its elements, as a Lua list.
 ---@field toString fun(self: clinfo.Array): string Its bytes, as `string.unpack` reads them.
 ---@field getPointer fun(self: clinfo.Array): lightuserdata The first element's address, valid until the release.
 ---@operator len: integer

@@ -15,6 +15,7 @@ local units = require "clinfo.base.units"
 ---@field parent clinfo.Buffer? of a sub-buffer
 ---@field start integer? of a sub-buffer: its distance in bytes from the start of the whole allocation
 
+---Device memory of one type. `#buffer` is its count of elements.
 ---@class clinfo.Buffer: clinfo.Memory
 ---@operator len: integer
 local Buffer = {}
@@ -189,17 +190,20 @@ function Buffer:cloneWith(host)
   return Buffer.as(self, host.type):use(host)
 end
 
+---Its sub-buffers that are not released, oldest first.
 ---@return clinfo.Buffer[]
 function Buffer:getSubBuffers()
   core.check(self, "buffer")
   return lineage.childrenOf(self, { buffer = true })
 end
 
+---Whether it lies in another buffer's memory.
 ---@return boolean
 function Buffer:isSubBuffer()
   return core.check(self, "buffer").parent ~= nil
 end
 
+---The buffer that a sub-buffer was made from.
 ---@return clinfo.Buffer? parent nil unless this is a sub-buffer
 function Buffer:getParent()
   return core.check(self, "buffer").parent

@@ -55,6 +55,7 @@ function Commands.put1DRangeKernel(self, kernel, offset, globalSize, localSize, 
   return putRange(self, kernel, offset, globalSize, localSize ~= 0 and localSize or nil, ...)
 end
 
+---Runs the kernel in two dimensions, with the arguments that were set on it.
 ---@param self clinfo.Queue
 ---@param kernel clinfo.Kernel
 ---@param offsetX integer
@@ -69,6 +70,7 @@ function Commands.put2DRangeKernel(self, kernel, offsetX, offsetY, globalX, glob
   return Commands.putNDRangeKernel(self, kernel, 2, { offsetX, offsetY }, { globalX, globalY }, { localX, localY }, ...)
 end
 
+---Runs the kernel in three dimensions, with the arguments that were set on it.
 ---@param self clinfo.Queue
 ---@param kernel clinfo.Kernel
 ---@param offsetX integer
@@ -88,6 +90,7 @@ function Commands.put3DRangeKernel(self, kernel, offsetX, offsetY, offsetZ, glob
   return Commands.putNDRangeKernel(self, kernel, 3, offsets, globals, { localX, localY, localZ }, ...)
 end
 
+---Runs the kernel in 1 to 3 dimensions, with the arguments that were set on it.
 ---@param self clinfo.Queue
 ---@param kernel clinfo.Kernel
 ---@param dimensions integer
@@ -152,6 +155,7 @@ function Commands.putWaitForEvents(self, events, blocking)
   return self
 end
 
+---As `putWaitForEvents`, for the event at one position of a list.
 ---@param self clinfo.Queue
 ---@param events clinfo.Events
 ---@param position integer from 1

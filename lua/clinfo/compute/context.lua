@@ -29,6 +29,7 @@ local sources = require "clinfo.compute.sources"
 ---@field algorithms? table<clinfo.Device, clinfo.AlgorithmCache>
 ---@field stages? table<0|1, clinfo.Array> the page-locked pieces that staging.lua keeps between transfers
 
+---Devices that share programs and memory. It makes every other object.
 ---@class clinfo.Context: clinfo.OpenCLObject
 ---@field device clinfo.Device its first device
 local Context = {}
@@ -172,11 +173,13 @@ function context.queueFor(device, ...)
   return queue.create(contexts[#contexts], device, ...)
 end
 
+---Its devices.
 ---@return clinfo.Device[]
 function Context:getDevices()
   return printing.mark { table.unpack(core.check(self, "context").devices) }
 end
 
+---The platform of its devices.
 ---@return clinfo.Platform
 function Context:getPlatform()
   return core.check(self, "context").devices[1].platform
@@ -196,7 +199,7 @@ function Context:getMaxMemBaseAddrAlign()
   return core.check(self, "context").alignment * 8
 end
 
----Profiling is on unless turned off.
+---A queue of commands for one of its devices. Profiling is on unless turned off.
 ---@param device? clinfo.Device the first by default
 ---@param options? { profiling: boolean?, outOfOrder: boolean? }
 ---@return clinfo.Queue
@@ -216,6 +219,7 @@ function Context:createProgram(source)
   return sources.create(self, source)
 end
 
+---A program to `build`, from source files.
 ---@param ... string|string[] paths
 ---@return clinfo.Program?
 ---@return string? reason why a file cannot be read
@@ -223,6 +227,7 @@ function Context:createProgramFromFiles(...)
   return sources.fromFiles(self, ...)
 end
 
+---A program to `build`, from SPIR-V.
 ---@param module string the bytes of a SPIR-V module
 ---@return clinfo.Program
 function Context:createProgramWithIL(module)
@@ -251,18 +256,30 @@ function Context:createBuffer(typeName, contents, ...)
 end
 
 ---@param typeName clinfo.TypeName
----@return fun(self: clinfo.Context, contents: integer|clinfo.Data, ...: clinfo.MemoryFlag): clinfo.Buffer
+---@return function
 local function bufferMaker(typeName)
   return function(self, contents, ...)
     return buffer.create(self, typeName, contents, ...)
   end
 end
 
+---`createBuffer` of "char".
+---@type fun(self: clinfo.Context, contents: integer|clinfo.Data, ...: clinfo.MemoryFlag): clinfo.Buffer
 Context.createByteBuffer = bufferMaker "char"
+---`createBuffer` of "short".
+---@type fun(self: clinfo.Context, contents: integer|clinfo.Data, ...: clinfo.MemoryFlag): clinfo.Buffer
 Context.createShortBuffer = bufferMaker "short"
+---`createBuffer` of "int".
+---@type fun(self: clinfo.Context, contents: integer|clinfo.Data, ...: clinfo.MemoryFlag): clinfo.Buffer
 Context.createIntBuffer = bufferMaker "int"
+---`createBuffer` of "long".
+---@type fun(self: clinfo.Context, contents: integer|clinfo.Data, ...: clinfo.MemoryFlag): clinfo.Buffer
 Context.createLongBuffer = bufferMaker "long"
+---`createBuffer` of "float".
+---@type fun(self: clinfo.Context, contents: integer|clinfo.Data, ...: clinfo.MemoryFlag): clinfo.Buffer
 Context.createFloatBuffer = bufferMaker "float"
+---`createBuffer` of "double".
+---@type fun(self: clinfo.Context, contents: integer|clinfo.Data, ...: clinfo.MemoryFlag): clinfo.Buffer
 Context.createDoubleBuffer = bufferMaker "double"
 
 ---Like `cl.array`, but page-locked, which a discrete card reads and writes several times faster.
@@ -273,30 +290,35 @@ function Context:createArray(typeName, contents, ...)
   return buffer.createArray(self, typeName, contents, ...)
 end
 
+---An image of two dimensions: zeros, or a copy of the data.
 ---`([data,] width, height, [rowPitch,] format, flag...)`
 ---@return clinfo.Image
 function Context:createImage2d(...)
   return image.create(self, 2, ...)
 end
 
+---An image of three dimensions: zeros, or a copy of the data.
 ---`([data,] width, height, depth, [rowPitch, slicePitch,] format, flag...)`
 ---@return clinfo.Image
 function Context:createImage3d(...)
   return image.create(self, 3, ...)
 end
 
+---The formats that a 2D image with these flags can have.
 ---@param ... clinfo.MemoryFlag
 ---@return clinfo.ImageFormat[]
 function Context:getSupportedImage2dFormats(...)
   return image.supportedFormats(self, 2, ...)
 end
 
+---The formats that a 3D image with these flags can have.
 ---@param ... clinfo.MemoryFlag
 ---@return clinfo.ImageFormat[]
 function Context:getSupportedImage3dFormats(...)
   return image.supportedFormats(self, 3, ...)
 end
 
+---A sampler, which says how a kernel reads an image.
 ---@param addressing "NONE"|"CLAMP"|"CLAMP_TO_EDGE"|"REPEAT"|"MIRRORED_REPEAT"
 ---@param filtering "NEAREST"|"LINEAR"
 ---@param normalized? boolean whether coordinates run from 0 to 1
@@ -319,16 +341,19 @@ local function made(self, typeNames)
   return lineage.childrenOf(self, typeNames)
 end
 
+---Its programs that are not released, oldest first.
 ---@return clinfo.Program[]
 function Context:getPrograms()
   return made(self, { program = true })
 end
 
+---Its buffers and images that are not released, oldest first.
 ---@return (clinfo.Buffer|clinfo.Image)[]
 function Context:getMemoryObjects()
   return made(self, { buffer = true, image = true })
 end
 
+---Its samplers that are not released, oldest first.
 ---@return clinfo.Sampler[]
 function Context:getSamplers()
   return made(self, { sampler = true })

@@ -5,6 +5,7 @@ local errors = require "clinfo.errors"
 local listeners = require "clinfo.compute.listeners"
 local resource = require "clinfo.compute.resource"
 
+---One command: its status and its times.
 ---@class clinfo.Event: clinfo.OpenCLObject
 ---@field name string the kernel's name, or the kind of command
 ---@field queue clinfo.Queue? nil for a user event
@@ -49,19 +50,19 @@ function Event:getType()
   return TYPES[(core.info(self, CL_EVENT_COMMAND_TYPE, "uint") or 0) - FIRST_TYPE + 1] or "UNKNOWN"
 end
 
----Never blocks.
+---Its status as OpenCL numbers it. Never blocks.
 ---@return integer code 3 (queued) down to 0 (complete), or an error code
 function Event:getStatusCode()
   return core.eventStatus(self)
 end
 
----Never blocks.
+---Its status by name. Never blocks.
 ---@return "QUEUED"|"SUBMITTED"|"RUNNING"|"COMPLETE"|"ERROR"
 function Event:getStatus()
   return STATUS_NAMES[core.eventStatus(self)] or "ERROR"
 end
 
----Never blocks. Raises if the command failed, so that a loop which polls always ends.
+---Whether the command is over. Never blocks. Raises if the command failed, so that a loop which polls always ends.
 ---@return boolean
 function Event:isComplete()
   local code = core.eventStatus(self)
@@ -144,6 +145,7 @@ function Event:setStatus(status)
   return self
 end
 
+---Ends a user event, so that the commands which wait for it run.
 ---@return clinfo.Event self
 function Event:setComplete()
   return Event.setStatus(self, "COMPLETE")

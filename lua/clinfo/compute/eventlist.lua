@@ -1,5 +1,6 @@
 -- JOCL's event lists, and the `[[condition,] events]` that ends each put call.
 local check = require "clinfo.compute.check"
+local class = require "clinfo.base.class"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 
@@ -13,17 +14,19 @@ local EventList = {}
 
 local eventlist = {}
 
+---How many events it has; also `#self`.
 ---@return integer
 function EventList:size()
   return #self
 end
 
----The list grows as needed, so this is the larger of its size and what it was made for.
+---The larger of its size and what it was made for, since the list grows as needed.
 ---@return integer
 function EventList:capacity()
   return math.max(self.reserved, #self)
 end
 
+---The event at a position.
 ---@param position integer from 1
 ---@return clinfo.Event
 function EventList:getEvent(position)
@@ -34,6 +37,7 @@ function EventList:getEvent(position)
   return found
 end
 
+---Waits for the event at a position.
 ---@param position integer from 1
 ---@return clinfo.EventList self
 function EventList:waitForEvent(position)
@@ -41,6 +45,7 @@ function EventList:waitForEvent(position)
   return self
 end
 
+---Waits for all its events, or for a range of them.
 ---@param first? integer 1 by default
 ---@param count? integer the rest by default
 ---@return clinfo.EventList self
@@ -61,6 +66,7 @@ function EventList:release()
 end
 
 eventlist.getEvent = EventList.getEvent
+class.methodsOf.eventList = EventList
 
 local metatable = {
   __name = "clinfo.eventList",

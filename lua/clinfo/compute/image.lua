@@ -15,6 +15,7 @@ local transfer = require "clinfo.compute.transfer"
 ---@field dimensions integer
 ---@field format clinfo.ImageFormat
 
+---Device memory of pixels.
 ---@class clinfo.Image: clinfo.Memory
 ---@operator len: integer
 local Image = {}
@@ -24,6 +25,7 @@ local Image = {}
 ---@field filtering string
 ---@field normalized boolean
 
+---Says how a kernel reads an image.
 ---@class clinfo.Sampler: clinfo.OpenCLObject
 local Sampler = {}
 
@@ -157,21 +159,25 @@ function image.create(context, dimensions, ...)
   end)
 end
 
+---Its width in pixels.
 ---@return integer
 function Image:getWidth()
   return core.check(self, "image").sizes[1]
 end
 
+---Its height in pixels.
 ---@return integer
 function Image:getHeight()
   return core.check(self, "image").sizes[2]
 end
 
+---Its depth in pixels.
 ---@return integer depth 1 for a 2D image
 function Image:getDepth()
   return core.check(self, "image").sizes[3]
 end
 
+---Its channel order and channel type.
 ---@return clinfo.ImageFormat
 function Image:getFormat()
   return core.check(self, "image").format
@@ -218,16 +224,19 @@ function image.createSampler(context, addressing, filtering, normalized)
   return lineage.adopt(context, made --[[@as clinfo.Sampler]])
 end
 
+---What a read outside the image gives: "CLAMP", "REPEAT", ...
 ---@return string
 function Sampler:getAddressingMode()
   return core.check(self, "sampler").addressing
 end
 
+---How it reads between pixels: "NEAREST" or "LINEAR".
 ---@return string
 function Sampler:getFilteringMode()
   return core.check(self, "sampler").filtering
 end
 
+---Whether coordinates run from 0 to 1.
 ---@return boolean
 function Sampler:hasNormalizedCoords()
   return core.check(self, "sampler").normalized

@@ -18,11 +18,12 @@ local signatures = require "clinfo.compute.signatures"
 ---@field structs table<integer, clinfo.StructParameter?> by position
 ---@field positions? table<string, integer> by name, once `run` has needed them
 
+---One function of a program, which `queue:launch` runs.
 ---@class clinfo.Kernel: clinfo.OpenCLObject
 ---@field name string
 ---@field numArgs integer
 ---@field program clinfo.Program
----@field setArg fun(self: clinfo.Kernel, position: integer, value: any): clinfo.Kernel Positions start at 1.
+---@field setArg fun(self: clinfo.Kernel, position: integer, value: any): clinfo.Kernel Sets one argument, from 1.
 local Kernel = {}
 
 local kernel = {}
@@ -78,6 +79,7 @@ function Kernel:putArg(value)
   return self
 end
 
+---Sets the arguments from the cursor on, and moves the cursor past them.
 ---@param ... any
 ---@return clinfo.Kernel self
 function Kernel:putArgs(...)
@@ -88,6 +90,7 @@ function Kernel:putArgs(...)
   return self
 end
 
+---Gives the `local` parameter at the cursor that many bytes, and moves the cursor on.
 ---@param bytes integer of local memory
 ---@return clinfo.Kernel self
 function Kernel:putNullArg(bytes)
@@ -100,6 +103,7 @@ function Kernel:position()
   return core.check(self, "kernel").cursor
 end
 
+---Moves the cursor back to the first argument.
 ---@return clinfo.Kernel self
 function Kernel:rewind()
   core.check(self, "kernel").cursor = 1
@@ -134,26 +138,28 @@ function Kernel:getCompileWorkGroupSize(device)
   return printing.mark { x, y, z }
 end
 
----Bytes, with those of the `local` arguments that are set.
+---Its bytes of local memory, with those of the `local` arguments that are set.
 ---@param device? clinfo.Device
 ---@return integer
 function Kernel:getLocalMemorySize(device)
   return (ask(self, device, 0x11B2, "I8"))
 end
 
+---The number that a group's size is best a multiple of.
 ---@param device? clinfo.Device
 ---@return integer
 function Kernel:getPreferredWorkGroupSizeMultiple(device)
   return (ask(self, device, 0x11B3, "T"))
 end
 
----Bytes for each work-item.
+---Its bytes of private memory for each work-item.
 ---@param device? clinfo.Device
 ---@return integer
 function Kernel:getPrivateMemSize(device)
   return (ask(self, device, 0x11B4, "I8"))
 end
 
+---The context that it belongs to.
 ---@return clinfo.Context
 function Kernel:getContext()
   return core.check(self, "kernel").program.context

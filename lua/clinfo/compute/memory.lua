@@ -184,6 +184,7 @@ function Memory.use(self, host)
   return self
 end
 
+---The context that it belongs to.
 ---@return clinfo.Context
 function Memory:getContext()
   return memory.notes(self).context
@@ -232,6 +233,7 @@ function Memory:isWriteOnly()
   return memory.notes(self).flags & FLAGS.WRITE_ONLY ~= 0
 end
 
+---Whether kernels may both read and write it.
 ---@return boolean
 function Memory:isReadWrite()
   return not (Memory.isReadOnly(self) or Memory.isWriteOnly(self))

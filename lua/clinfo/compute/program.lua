@@ -38,6 +38,7 @@ local types = require "clinfo.compute.types"
 ---@field signatures table<string, clinfo.Parameter[]> by kernel
 ---@field types table<string, clinfo.TypeFact> the compiler's answers, by type
 
+---Source or a binary, which `build` makes into kernels.
 ---@class clinfo.Program: clinfo.OpenCLObject
 ---@field context clinfo.Context
 local Program = {}
@@ -45,6 +46,7 @@ local Program = {}
 local CL_PROGRAM_KERNEL_NAMES = 0x1168
 local CL_INVALID_KERNEL_NAME = -46
 
+---The context that it belongs to.
 ---@return clinfo.Context
 function Program:getContext()
   return core.check(self, "program").context
@@ -56,6 +58,7 @@ function Program:getCLDevices()
   return printing.mark { table.unpack(core.check(self, "program").devices) }
 end
 
+---The text that it was made from.
 ---@return string? source nil for a binary or SPIR-V
 function Program:getSource()
   return core.check(self, "program").source
@@ -239,6 +242,7 @@ function Program:getKernelNames()
   return printing.mark(sortedKeys(kernels))
 end
 
+---A new kernel object for the kernel of that name.
 ---@param name string
 ---@return clinfo.Kernel
 function Program:createCLKernel(name)

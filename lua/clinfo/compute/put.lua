@@ -80,7 +80,8 @@ local function putLinear(queue, isWrite, buffer, ...)
   return queue
 end
 
----`(buffer, [array,] [offset, count,] blocking, ...)`; without an array, from the buffer's host side.
+---Writes a buffer, or a range of it; without an array, from its host side.
+---`(buffer, [array,] [offset, count,] blocking, ...)`
 ---@param self clinfo.Queue
 ---@param buffer clinfo.Buffer
 ---@return clinfo.Queue
@@ -88,7 +89,8 @@ function Put.putWriteBuffer(self, buffer, ...)
   return putLinear(self, true, buffer, ...)
 end
 
----`(buffer, [array,] [offset, count,] blocking, ...)`; without an array, into the buffer's host side.
+---Reads a buffer, or a range of it; without an array, into its host side.
+---`(buffer, [array,] [offset, count,] blocking, ...)`
 ---@param self clinfo.Queue
 ---@param buffer clinfo.Buffer
 ---@return clinfo.Queue
@@ -96,6 +98,7 @@ function Put.putReadBuffer(self, buffer, ...)
   return putLinear(self, false, buffer, ...)
 end
 
+---Copies elements from one buffer to another.
 ---`(source, target, [[sourceOffset, targetOffset,] count,] ...)`
 ---@param self clinfo.Queue
 ---@param source clinfo.Buffer
@@ -108,6 +111,7 @@ function Put.putCopyBuffer(self, source, target, ...)
   return self
 end
 
+---Sets a buffer, or a range of it, to one value.
 ---`(buffer, value, [offset, count,] ...)`
 ---@param self clinfo.Queue
 ---@param buffer clinfo.Buffer
@@ -145,6 +149,7 @@ local function putRect(queue, isWrite, buffer, ...)
   return queue
 end
 
+---Writes a box of an array into a box of a buffer.
 ---`(buffer, [array,] origin, hostOrigin, range, [rowPitch, slicePitch, hostRowPitch, hostSlicePitch,] blocking, ...)`
 ---@param self clinfo.Queue
 ---@param buffer clinfo.Buffer
@@ -153,7 +158,8 @@ function Put.putWriteBufferRect(self, buffer, ...)
   return putRect(self, true, buffer, ...)
 end
 
----The arguments are those of `putWriteBufferRect`.
+---Reads a box of a buffer into a box of an array.
+---`(buffer, [array,] origin, hostOrigin, range, [rowPitch, slicePitch, hostRowPitch, hostSlicePitch,] blocking, ...)`
 ---@param self clinfo.Queue
 ---@param buffer clinfo.Buffer
 ---@return clinfo.Queue
@@ -161,6 +167,7 @@ function Put.putReadBufferRect(self, buffer, ...)
   return putRect(self, false, buffer, ...)
 end
 
+---Copies a box from one buffer to another.
 ---`(source, target, sourceOrigin, targetOrigin, range, [4 pitches,] ...)`
 ---@param self clinfo.Queue
 ---@param source clinfo.Buffer
@@ -172,6 +179,7 @@ function Put.putCopyBufferRect(self, source, target, ...)
   return self
 end
 
+---Maps a buffer, or a range of it, as an array.
 ---`(buffer, mode, [offset, count,] blocking, ...)`
 ---@param self clinfo.Queue
 ---@param buffer clinfo.Buffer
@@ -184,6 +192,7 @@ function Put.putMapBuffer(self, buffer, mode, ...)
   return mapped
 end
 
+---Ends a mapping.
 ---@param self clinfo.Queue
 ---@param source clinfo.Buffer|clinfo.Image
 ---@param mapped clinfo.Array
@@ -212,6 +221,7 @@ local function putPixels(queue, isWrite, image, ...)
   return queue
 end
 
+---Writes an image, or a region of it; without an array, from its host side.
 ---`(image, [array,] [[rowPitch, [slicePitch,]] origin, range,] blocking, ...)`
 ---@param self clinfo.Queue
 ---@param image clinfo.Image
@@ -220,7 +230,8 @@ function Put.putWriteImage(self, image, ...)
   return putPixels(self, true, image, ...)
 end
 
----The arguments are those of `putWriteImage`.
+---Reads an image, or a region of it; without an array, into its host side.
+---`(image, [array,] [[rowPitch, [slicePitch,]] origin, range,] blocking, ...)`
 ---@param self clinfo.Queue
 ---@param image clinfo.Image
 ---@return clinfo.Queue
@@ -228,6 +239,7 @@ function Put.putReadImage(self, image, ...)
   return putPixels(self, false, image, ...)
 end
 
+---Copies an image, or a region of it, to another.
 ---`(source, target, [sourceOrigin, targetOrigin, range,] ...)`
 ---@param self clinfo.Queue
 ---@param source clinfo.Image
@@ -257,6 +269,7 @@ local function putCopyWithBuffer(queue, toImage, image, buffer, ...)
   return queue
 end
 
+---Copies from a buffer into an image.
 ---`(buffer, image, [offset, origin, range,] ...)`
 ---@param self clinfo.Queue
 ---@param buffer clinfo.Buffer
@@ -266,6 +279,7 @@ function Put.putCopyBufferToImage(self, buffer, image, ...)
   return putCopyWithBuffer(self, true, image, buffer, ...)
 end
 
+---Copies from an image into a buffer.
 ---`(image, buffer, [origin, range, offset,] ...)`
 ---@param self clinfo.Queue
 ---@param image clinfo.Image
@@ -275,6 +289,7 @@ function Put.putCopyImageToBuffer(self, image, buffer, ...)
   return putCopyWithBuffer(self, false, image, buffer, ...)
 end
 
+---Maps an image, or a region of it, as an array.
 ---`(image, mode, [origin, range,] blocking, ...)`
 ---@param self clinfo.Queue
 ---@param image clinfo.Image

@@ -22,6 +22,7 @@ local transfer = require "clinfo.compute.transfer"
 ---@field outOfOrder boolean
 ---@field runner? clinfo.Runner the algorithms' own
 
+---Runs commands on one device. Each put method may end with the events to wait for, and a list that gets its own.
 ---@class clinfo.Queue: clinfo.OpenCLObject, clinfo.QueueTransfers, clinfo.QueueCommands, clinfo.QueueAlgorithms
 ---@field context clinfo.Context
 ---@field device clinfo.Device
@@ -32,7 +33,8 @@ local Queue = {}
 local queue = {}
 
 ---Checks and sets the arguments, and runs the kernel. Without arguments, those already set stand.
----@type fun(self: clinfo.Queue, kernel: clinfo.Kernel, global: clinfo.Size, group: clinfo.Size?, ...): clinfo.Event
+---A local size of nil leaves it to the driver.
+---@type fun(self, kernel: clinfo.Kernel, globalSize: clinfo.Size, localSize: clinfo.Size?, ...: any): clinfo.Event
 Queue.launch = core.launch
 
 ---Runs the kernel with its arguments by name. A missing or unknown name raises; `cl.null` is a null pointer.
@@ -187,21 +189,25 @@ function Queue:writeAsync(target, data, offset)
   return write({ queue = self }, target, data, offset)
 end
 
+---The device that runs its commands.
 ---@return clinfo.Device
 function Queue:getDevice()
   return core.check(self, "queue").device
 end
 
+---The context that it belongs to.
 ---@return clinfo.Context
 function Queue:getContext()
   return core.check(self, "queue").context
 end
 
+---Whether its events have times.
 ---@return boolean
 function Queue:isProfilingEnabled()
   return core.check(self, "queue").profiling
 end
 
+---Whether its commands may run in any order.
 ---@return boolean
 function Queue:isOutOfOrderModeEnabled()
   return core.check(self, "queue").outOfOrder

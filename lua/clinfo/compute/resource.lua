@@ -1,4 +1,5 @@
 -- Completes the core's userdata types with methods, fields, `pairs` and a printed form.
+local class = require "clinfo.base.class"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local printable = require("clinfo.base.text").printable
@@ -7,7 +8,7 @@ local sortedKeys = require "clinfo.base.sorted_keys"
 ---What every object made by the core can do.
 ---@class clinfo.Resource
 ---@field release fun(self: clinfo.Resource) Frees it, and all that was made from it. Twice is harmless.
----@field isReleased fun(self: clinfo.Resource): boolean
+---@field isReleased fun(self: clinfo.Resource): boolean Whether it was released, by itself or with its maker.
 
 ---@class clinfo.OpenCLObject: clinfo.Resource
 ---@field ID integer its OpenCL id
@@ -88,6 +89,7 @@ function resource.define(typeName, spec)
       metatable.methods[name] = method
     end
   end
+  class.methodsOf[typeName] = metatable.methods
   metatable.__index = indexer(typeName, metatable.methods, spec.fields or {})
   metatable.__len = metatable.__len or spec.length
   metatable.__newindex = metatable.__newindex

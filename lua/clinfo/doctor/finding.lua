@@ -1,6 +1,7 @@
 -- One thing that the doctor has found.
 local printable = require("clinfo.base.text").printable
 
+---A fault or an oddity, from `cl.doctor`.
 ---@class clinfo.Finding
 ---@field kind string a fixed name for what was found
 ---@field severity "fault"|"note" a fault stops work; a note is an oddity

@@ -4,6 +4,7 @@ local lists = require "clinfo.model.lists"
 local object = require "clinfo.model.object"
 local printing = require "clinfo.base.printing"
 
+---A CPU, GPU or accelerator, of this machine or of a saved report.
 ---@class clinfo.Device: clinfo.Queryable, clinfo.DeviceProperties
 ---@field ID integer? the `cl_device_id`; nil in a saved report
 ---@field index integer? its place in its platform, from 0; a sub-device has its parent's
@@ -29,27 +30,32 @@ function Device:getDoubleFPConfig()
   return Device.getDoubleFpConfig(self) or printing.mark {}
 end
 
+---Whether it has half precision: `cl_khr_fp16`.
 ---@return boolean
 function Device:isHalfFPAvailable()
   return object.source(self):hasExtension "cl_khr_fp16"
 end
 
+---Whether it has double precision: `cl_khr_fp64`.
 ---@return boolean
 function Device:isDoubleFPAvailable()
   return object.source(self):hasExtension "cl_khr_fp64"
 end
 
+---Whether it lists `cl_khr_icd`.
 ---@return boolean
 function Device:isICDAvailable()
   return object.source(self):hasExtension "cl_khr_icd"
 end
 
+---Whether it lists an extension for sharing memory with OpenGL.
 ---@return boolean
 function Device:isGLMemorySharingSupported()
   local source = object.source(self)
   return source:hasExtension "cl_khr_gl_sharing" or source:hasExtension "cl_APPLE_gl_sharing"
 end
 
+---Its byte order.
 ---@return "LITTLE_ENDIAN"|"BIG_ENDIAN"|nil
 function Device:getByteOrder()
   return ({ [true] = "LITTLE_ENDIAN", [false] = "BIG_ENDIAN" })[Device.getEndianLittle(self)]

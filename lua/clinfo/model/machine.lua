@@ -1,5 +1,6 @@
 -- Machines: a set of platforms, live or recorded, with the functions that list and choose.
 
+local class = require "clinfo.base.class"
 local errors = require "clinfo.errors"
 local lists = require "clinfo.model.lists"
 local printing = require "clinfo.base.printing"
@@ -13,6 +14,7 @@ local recorded = require "clinfo.model.recorded"
 ---@field nullPlatform? table the NULL platform, as one more platform
 ---@field nullBehavior? table what calls do when given no platform
 
+---The platforms and devices of a snapshot or a saved report.
 ---@class clinfo.Machine
 ---@field platforms clinfo.Platform[]
 ---@field description? clinfo.Description of a machine that is not live
@@ -100,6 +102,7 @@ function Machine:save(path)
 end
 
 metatable.__index = errors.onlyFields("machine", "platforms description gaps live reason lacksDrivers", Machine)
+class.methodsOf.machine = Machine
 
 function metatable:__tostring()
   local lines = {}

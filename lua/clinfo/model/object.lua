@@ -1,5 +1,6 @@
 -- What platforms and devices share: fields, getters and `pairs`, all fed by the property table.
 
+local class = require "clinfo.base.class"
 local errors = require "clinfo.errors"
 local gates = require "clinfo.model.properties.gates"
 local printing = require "clinfo.base.printing"
@@ -248,6 +249,7 @@ function object.defineType(objectType)
       return source[name]
     end
   end
+  class.methodsOf[objectType.kind] = objectType.methods
   objectType.metatable = metatableOf(objectType)
   return objectType
 end

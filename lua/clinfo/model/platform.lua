@@ -6,6 +6,7 @@ local object = require "clinfo.model.object"
 local types = require "clinfo.model.properties.types"
 local version = require "clinfo.model.version"
 
+---One driver and its devices.
 ---@class clinfo.Platform: clinfo.Queryable, clinfo.PlatformProperties
 ---@field ID integer? the `cl_platform_id`; nil in a saved report
 ---@field index integer its place in the loader's order, from 0
@@ -69,6 +70,7 @@ function Platform:getSpecVersion()
   return versionOf(self):getSpecVersion()
 end
 
+---Whether its OpenCL version is this one or later.
 ---@param major clinfo.Version|string|integer a version, a text such as "1.2", or the major number
 ---@param minor? integer
 ---@return boolean
@@ -83,11 +85,13 @@ local function vendorContains(platform, text)
   return (platform.vendor or ""):find(text, 1, true) ~= nil
 end
 
+---Whether its vendor is AMD.
 ---@return boolean
 function Platform:isVendorAMD()
   return vendorContains(self, "Advanced Micro Devices")
 end
 
+---Whether its vendor is Intel.
 ---@return boolean
 function Platform:isVendorIntel()
   return vendorContains(self, "Intel")

@@ -1,5 +1,6 @@
 -- OpenCL versions, as JOCL's CLVersion: the driver's text with the two numbers in it.
 
+local class = require "clinfo.base.class"
 local errors = require "clinfo.errors"
 local printable = require("clinfo.base.text").printable
 local sortedKeys = require "clinfo.base.sorted_keys"
@@ -16,6 +17,7 @@ local parts = setmetatable({}, { __mode = "k" })
 
 local metatable = { __name = "clinfo.Version" }
 
+---Versions to compare with, and their parser.
 ---@class clinfo.CLVersion
 local version = {}
 
@@ -55,11 +57,13 @@ local function partsOf(self)
   return parts[self] or errors.raise("expected a version, got %s (a method is called with ':')", type(self))
 end
 
+---The number before the point; nil if the text is malformed.
 ---@return integer?
 function Version:getMajor()
   return partsOf(self).major
 end
 
+---The number after the point; nil if the text is malformed.
 ---@return integer?
 function Version:getMinor()
   return partsOf(self).minor
@@ -83,6 +87,7 @@ function Version:getImplVersion()
   return partsOf(self).tail
 end
 
+----1, 0 or 1 as it is older than the other version, the same or newer.
 ---@param major clinfo.Version|string|integer a version, a text such as "1.2", or the major number
 ---@param minor? integer
 ---@return -1|0|1
@@ -92,7 +97,7 @@ function Version:compareTo(major, minor)
   return own < other and -1 or own > other and 1 or 0
 end
 
----False for a malformed version.
+---Whether it is this version or a later one. False for a malformed version.
 ---@param major clinfo.Version|string|integer a version, a text such as "1.2", or the major number
 ---@param minor? integer
 ---@return boolean
@@ -153,6 +158,8 @@ version.CL_2_1 = version.parse "OpenCL 2.1"
 version.CL_2_2 = version.parse "OpenCL 2.2"
 version.CL_3_0 = version.parse "OpenCL 3.0"
 version.CL_3_1 = version.parse "OpenCL 3.1"
+
+class.methodsOf.version, class.methodsOf.CLVersion = Version, version
 
 return setmetatable(version, {
   __name = "clinfo.CLVersion",

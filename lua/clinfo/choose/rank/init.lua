@@ -10,6 +10,7 @@ local wording = require "clinfo.choose.rank.wording"
 
 local rank = {}
 
+---One card of a ranking.
 ---@class clinfo.RankEntry
 ---@field device clinfo.Device
 ---@field flops number

@@ -1,6 +1,7 @@
 -- The Filter value: a test of a device or platform that combines with others, prints as a selector and explains a no.
 local object = require "clinfo.model.object"
 
+---A test of a device or platform. Call it on one, or combine it with `&`, `|` and `~`.
 ---@class clinfo.Filter
 ---@operator band(clinfo.FilterLike): clinfo.Filter
 ---@operator bor(clinfo.FilterLike): clinfo.Filter

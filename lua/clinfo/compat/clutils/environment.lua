@@ -7,6 +7,7 @@ local gl = require "clinfo.compat.clutils.gl"
 local live = require "clinfo.model.live"
 local printing = require "clinfo.base.printing"
 
+---Keeps contexts, queues and programs by index.
 ---@class clinfo.CLEnv
 ---@field platforms clinfo.Platform[]
 ---@field devices clinfo.Device[][] by context
@@ -80,6 +81,7 @@ local function keepQueue(entry, device, properties)
   return entry.queues[#entry.queues]
 end
 
+---Adds a queue on one of a context's devices.
 ---@param contextIndex integer
 ---@param deviceIndex integer in that context's `devices`
 ---@param properties? clinfo.QueueProperties the options of `createCommandQueue`, or OpenCL's bits
@@ -120,12 +122,14 @@ function CLEnv:addProgram(contextIndex, files, kernelName, options)
   return kernel
 end
 
+---A context, the first by default.
 ---@param contextIndex? integer
 ---@return clinfo.Context
 function CLEnv:getContext(contextIndex)
   return at(self.contexts, contextIndex, "context").context
 end
 
+---A queue, by default the first of the first context.
 ---@param contextIndex? integer
 ---@param queueIndex? integer among that context's queues
 ---@return clinfo.Queue
@@ -133,13 +137,14 @@ function CLEnv:getQueue(contextIndex, queueIndex)
   return at(at(self.contexts, contextIndex, "context").queues, queueIndex, "queue")
 end
 
+---A program, the first by default.
 ---@param programIndex? integer among the programs of all contexts
 ---@return clinfo.Program
 function CLEnv:getProgram(programIndex)
   return at(self.programs, programIndex, "program").program
 end
 
----The same object each time, so that its arguments stay set.
+---The kernel of that name. It is the same object each time, so that its arguments stay set.
 ---@param name string
 ---@param programIndex? integer
 ---@return clinfo.Kernel

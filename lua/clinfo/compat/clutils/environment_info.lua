@@ -4,6 +4,7 @@ local class = require "clinfo.base.class"
 local errors = require "clinfo.errors"
 local printing = require "clinfo.base.printing"
 
+---A record of indices into a CLEnv.
 ---@class clinfo.CLEnvInfo
 ---@field pIdx integer platform
 ---@field dIdx integer device

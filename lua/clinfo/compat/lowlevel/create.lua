@@ -27,11 +27,13 @@ DEVICE_TYPES.ALL = 0xFFFFFFFF
 local IMAGE_DIMENSIONS = { IMAGE2D = 2, IMAGE3D = 3 }
 local QUEUE_MODES = { OUT_OF_ORDER_MODE = "outOfOrder", PROFILING_MODE = "profiling" }
 
+---Every platform.
 ---@type fun(): clinfo.Platform[]
 function create.clGetPlatformIDs()
   return live.machine():listCLPlatforms()
 end
 
+---A platform's devices of a type, such as "GPU" or "ALL".
 ---@type fun(platform: clinfo.Platform, deviceType: string|string[]): clinfo.Device[]
 function create.clGetDeviceIDs(platform, deviceType)
   local names = { arguments.flags(deviceType or "ALL") }
@@ -43,11 +45,13 @@ function create.clGetDeviceIDs(platform, deviceType)
   return open(platform, "platform"):listCLDevices(filters.type(table.unpack(names)))
 end
 
+---The address of an extension's function, from the loader.
 ---@type fun(name: string): integer?
 function create.clGetExtensionFunctionAddress(name)
   return core.extensionFunction(name)
 end
 
+---The address of an extension's function on a platform.
 ---@type fun(platform: clinfo.Platform, name: string): integer?
 function create.clGetExtensionFunctionAddressForPlatform(platform, name)
   if not open(platform, "platform"):isAtLeast(1, 2) then
@@ -56,16 +60,19 @@ function create.clGetExtensionFunctionAddressForPlatform(platform, name)
   return core.platformFunction(core.handleOf(platform) --[[@as userdata]], name)
 end
 
+---Lets the drivers free their compilers.
 ---@type fun()
 function create.clUnloadCompiler()
   live.unloadCompiler()
 end
 
+---Partitions a device, as `device:createSubDevices` does.
 ---@type fun(device: clinfo.Device, partition: table): clinfo.Device[]
 function create.clCreateSubDevices(device, partition)
   return subdevices.create(device, partition)
 end
 
+---A context on the devices.
 ---@type fun(platform: clinfo.Platform?, devices: clinfo.Devices): clinfo.Context
 function create.clCreateContext(platform, devices)
   devices = list(devices)
@@ -75,6 +82,7 @@ function create.clCreateContext(platform, devices)
   return contexts.onDevices(devices)
 end
 
+---A context on a platform's devices of a type.
 ---@type fun(platform: clinfo.Platform?, deviceType: string|string[]): clinfo.Context
 function create.clCreateContextFromType(platform, deviceType)
   platform = platform or live.machine():getDefault() or errors.raise("%s", live.machine().reason)
@@ -85,6 +93,7 @@ function create.clCreateContextFromType(platform, deviceType)
   return contexts.onDevices(devices)
 end
 
+---A queue. Profiling is off unless the properties have "PROFILING_MODE".
 ---@type fun(context: clinfo.Context, device: clinfo.Device, properties: string|string[]|0|nil): clinfo.Queue
 function create.clCreateCommandQueue(context, device, properties)
   local options = { profiling = false }
@@ -94,6 +103,7 @@ function create.clCreateCommandQueue(context, device, properties)
   return queues.create(context, device, options)
 end
 
+---Device memory: zeros for a count, else a copy of the data.
 ---@param context clinfo.Context
 ---@param flags clinfo.MemoryFlags
 ---@param typeName clinfo.TypeName
@@ -103,6 +113,7 @@ function create.clCreateBuffer(context, flags, typeName, contents)
   return open(context, "context"):createBuffer(typeName, contents, arguments.flags(flags))
 end
 
+---A buffer over part of another's memory.
 ---@type fun(buffer: clinfo.Buffer, flags: clinfo.MemoryFlags, offset: integer, count: integer): clinfo.Buffer
 function create.clCreateSubBuffer(buffer, flags, offset, count)
   return open(buffer, "buffer"):createSubBuffer(offset, count, arguments.flags(flags))
@@ -131,6 +142,7 @@ local function createImage(context, flags, format, sizes, pitches, data)
   return images.create(context, sizes.n, table.unpack(given))
 end
 
+---An image of two dimensions.
 ---@param context clinfo.Context
 ---@param flags clinfo.MemoryFlags
 ---@param format clinfo.ImageFormat
@@ -143,6 +155,7 @@ function create.clCreateImage2D(context, flags, format, width, height, rowPitch,
   return createImage(context, flags, format, table.pack(width, height), { arguments.pitch(rowPitch) }, data)
 end
 
+---An image of three dimensions.
 ---@param context clinfo.Context
 ---@param flags clinfo.MemoryFlags
 ---@param format clinfo.ImageFormat
@@ -158,22 +171,26 @@ function create.clCreateImage3D(context, flags, format, width, height, depth, ro
   return createImage(context, flags, format, table.pack(width, height, depth), pitches, data)
 end
 
+---The formats that such an image can have.
 ---@type fun(context: clinfo.Context, flags: clinfo.MemoryFlags, imageType: "IMAGE2D"|"IMAGE3D"): clinfo.ImageFormat[]
 function create.clGetSupportedImageFormats(context, flags, imageType)
   local dimensions = check.oneOf(imageType, IMAGE_DIMENSIONS, "image type")
   return images.supportedFormats(context, dimensions, arguments.flags(flags))
 end
 
+---A sampler, which says how a kernel reads an image.
 ---@type fun(context: clinfo.Context, normalized: boolean, addressing: string, filtering: string): clinfo.Sampler
 function create.clCreateSampler(context, normalized, addressing, filtering)
   return images.createSampler(context, addressing, filtering, normalized)
 end
 
+---A program to build, from one source or several.
 ---@type fun(context: clinfo.Context, sources: string|string[]): clinfo.Program
 function create.clCreateProgramWithSource(context, sources)
   return open(context, "context"):createProgram(list(sources))
 end
 
+---A program to build, from a binary for each device.
 ---@type fun(context: clinfo.Context, devices: clinfo.Devices, binaries: string|string[]): clinfo.Program
 function create.clCreateProgramWithBinary(context, devices, binaries)
   local targets, given, byDevice = list(devices), list(binaries), {}
@@ -186,11 +203,13 @@ function create.clCreateProgramWithBinary(context, devices, binaries)
   return open(context, "context"):createProgram(byDevice)
 end
 
+---A program to build, from a SPIR-V module.
 ---@type fun(context: clinfo.Context, module: string): clinfo.Program
 function create.clCreateProgramWithIL(context, module)
   return open(context, "context"):createProgramWithIL(module)
 end
 
+---Compiles and links, or raises with the build log.
 ---@type fun(program: clinfo.Program, devices: clinfo.Devices?, options: string?)
 function create.clBuildProgram(program, devices, options)
   local targets = list(devices)
@@ -200,11 +219,13 @@ function create.clBuildProgram(program, devices, options)
   open(program, "program"):build(targets, errors.checkType(options, "string|nil", "the options"))
 end
 
+---The kernel of that name.
 ---@type fun(program: clinfo.Program, name: string): clinfo.Kernel
 function create.clCreateKernel(program, name)
   return open(program, "program"):createCLKernel(name)
 end
 
+---Every kernel of a program, as a list.
 ---@type fun(program: clinfo.Program): clinfo.Kernel[]
 function create.clCreateKernelsInProgram(program)
   local byName, kernels = open(program, "program"):createCLKernels(), {}
@@ -214,16 +235,19 @@ function create.clCreateKernelsInProgram(program)
   return printing.mark(kernels)
 end
 
+---Sets one argument. Positions start at 1.
 ---@type fun(kernel: clinfo.Kernel, position: integer, value: any)
 function create.clSetKernelArg(kernel, position, value)
   open(kernel, "kernel"):setArg(position, value)
 end
 
+---An event that the script ends.
 ---@type fun(context: clinfo.Context): clinfo.Event
 function create.clCreateUserEvent(context)
   return open(context, "context"):createUserEvent()
 end
 
+---Ends a user event.
 ---@type fun(event: clinfo.Event, status: "COMPLETE"|"ERROR"|integer)
 function create.clSetUserEventStatus(event, status)
   open(event, "event"):setStatus(status)

@@ -87,13 +87,32 @@ local function imageTransfer(isWrite)
   end
 end
 
+---Reads a range of a buffer into an array.
+---`(queue, buffer, blocking, offset, count, array, waitList)`
+---@type fun(...): clinfo.Event
 enqueue.clEnqueueReadBuffer = bufferTransfer(false)
+---Writes data into a range of a buffer.
+---`(queue, buffer, blocking, offset, count, array, waitList)`
+---@type fun(...): clinfo.Event
 enqueue.clEnqueueWriteBuffer = bufferTransfer(true)
+---Reads a box of a buffer into an array.
+---`(queue, buffer, blocking, bufferOrigin, hostOrigin, region, 4 pitches, array, waitList)`
+---@type fun(...): clinfo.Event
 enqueue.clEnqueueReadBufferRect = rectTransfer(false)
+---Writes data into a box of a buffer.
+---`(queue, buffer, blocking, bufferOrigin, hostOrigin, region, 4 pitches, array, waitList)`
+---@type fun(...): clinfo.Event
 enqueue.clEnqueueWriteBufferRect = rectTransfer(true)
+---Reads a region of an image into an array.
+---`(queue, image, blocking, origin, region, rowPitch, slicePitch, array, waitList)`
+---@type fun(...): clinfo.Event
 enqueue.clEnqueueReadImage = imageTransfer(false)
+---Writes data into a region of an image.
+---`(queue, image, blocking, origin, region, rowPitch, slicePitch, array, waitList)`
+---@type fun(...): clinfo.Event
 enqueue.clEnqueueWriteImage = imageTransfer(true)
 
+---Copies elements from one buffer to another.
 ---@param queue clinfo.Queue
 ---@param source clinfo.Buffer
 ---@param target clinfo.Buffer
@@ -106,6 +125,7 @@ function enqueue.clEnqueueCopyBuffer(queue, source, target, sourceOffset, target
   return transfer.copy(turn(queue, waitList), source, target, sourceOffset, targetOffset, count)
 end
 
+---Copies a box from one buffer to another.
 ---@param queue clinfo.Queue
 ---@param source clinfo.Buffer
 ---@param target clinfo.Buffer
@@ -125,6 +145,7 @@ function enqueue.clEnqueueCopyBufferRect(queue, source, target, sourceOrigin, ta
   return transfer.copyRect(turn(queue, waitList), source, target, from, to, arguments.region(region))
 end
 
+---Sets a range of a buffer to one value.
 ---@param queue clinfo.Queue
 ---@param buffer clinfo.Buffer
 ---@param value number|number[]
@@ -136,6 +157,7 @@ function enqueue.clEnqueueFillBuffer(queue, buffer, value, offset, count, waitLi
   return transfer.fill(turn(queue, waitList), buffer, value, offset, count)
 end
 
+---Copies a region from one image to another.
 ---@param queue clinfo.Queue
 ---@param source clinfo.Image
 ---@param target clinfo.Image
@@ -149,6 +171,7 @@ function enqueue.clEnqueueCopyImage(queue, source, target, sourceOrigin, targetO
   return pixels.copy(turn(queue, waitList), source, target, from, to, arguments.region(region))
 end
 
+---Copies a region of an image into a buffer.
 ---@param queue clinfo.Queue
 ---@param image clinfo.Image
 ---@param buffer clinfo.Buffer
@@ -162,6 +185,7 @@ function enqueue.clEnqueueCopyImageToBuffer(queue, image, buffer, origin, region
   return pixels.copyWithBuffer(turn(queue, waitList), false, image, buffer, offset, origin, region)
 end
 
+---Copies from a buffer into a region of an image.
 ---@param queue clinfo.Queue
 ---@param buffer clinfo.Buffer
 ---@param image clinfo.Image
@@ -175,6 +199,7 @@ function enqueue.clEnqueueCopyBufferToImage(queue, buffer, image, offset, origin
   return pixels.copyWithBuffer(turn(queue, waitList), true, image, buffer, offset, origin, region)
 end
 
+---Maps a range of a buffer as an array.
 ---@param queue clinfo.Queue
 ---@param buffer clinfo.Buffer
 ---@param blocking boolean
@@ -189,6 +214,7 @@ function enqueue.clEnqueueMapBuffer(queue, buffer, blocking, mode, offset, count
   return mapped, event
 end
 
+---Maps a region of an image as an array.
 ---@param queue clinfo.Queue
 ---@param image clinfo.Image
 ---@param blocking boolean
@@ -206,6 +232,7 @@ function enqueue.clEnqueueMapImage(queue, image, blocking, mode, origin, region,
   return mapped, row, slice, event
 end
 
+---Ends a mapping.
 ---@param queue clinfo.Queue
 ---@param memory clinfo.Buffer|clinfo.Image
 ---@param mapped clinfo.Array
@@ -215,6 +242,7 @@ function enqueue.clEnqueueUnmapMemObject(queue, memory, mapped, waitList)
   return core.unmap(queue, after(waitList), memory, mapped)
 end
 
+---Runs a kernel with the arguments that were set on it.
 ---@param queue clinfo.Queue
 ---@param kernel clinfo.Kernel
 ---@param globalOffset clinfo.Size?
@@ -226,36 +254,43 @@ function enqueue.clEnqueueNDRangeKernel(queue, kernel, globalOffset, globalSize,
   return core.enqueueKernel(queue, kernel, globalSize, localSize, globalOffset, after(waitList), true) --[[@as any]]
 end
 
+---Runs a kernel as one work-item.
 ---@type fun(queue: clinfo.Queue, kernel: clinfo.Kernel, waitList: clinfo.Events?): clinfo.Event
 function enqueue.clEnqueueTask(queue, kernel, waitList)
   return enqueue.clEnqueueNDRangeKernel(queue, kernel, nil, 1, 1, waitList)
 end
 
+---A command that is over when all earlier ones are.
 ---@type fun(queue: clinfo.Queue): clinfo.Event
 function enqueue.clEnqueueMarker(queue)
   return core.marker(queue)
 end
 
+---Holds later commands back until all earlier ones are over.
 ---@type fun(queue: clinfo.Queue): clinfo.Event
 function enqueue.clEnqueueBarrier(queue)
   return core.barrier(queue)
 end
 
+---A command that is over when the events are.
 ---@type fun(queue: clinfo.Queue, waitList: clinfo.Events?): clinfo.Event
 function enqueue.clEnqueueMarkerWithWaitList(queue, waitList)
   return core.marker(queue, after(waitList))
 end
 
+---Holds later commands back until the events are over.
 ---@type fun(queue: clinfo.Queue, waitList: clinfo.Events?): clinfo.Event
 function enqueue.clEnqueueBarrierWithWaitList(queue, waitList)
   return core.barrier(queue, after(waitList))
 end
 
+---Holds later commands back until the events are over, as OpenCL 1.1 spells it.
 ---@type fun(queue: clinfo.Queue, events: clinfo.Events): clinfo.Event
 function enqueue.clEnqueueWaitForEvents(queue, events)
   return core.barrier(queue, after(events or false))
 end
 
+---Blocks until the events are over.
 ---@type fun(events: clinfo.Events)
 function enqueue.clWaitForEvents(events)
   for _, event in ipairs(after(events or false) --[[@as table]]) do
@@ -263,11 +298,13 @@ function enqueue.clWaitForEvents(events)
   end
 end
 
+---Hands a queue's commands to the device without waiting.
 ---@type fun(queue: clinfo.Queue)
 function enqueue.clFlush(queue)
   open(queue, "queue"):flush()
 end
 
+---Waits for every command of a queue.
 ---@type fun(queue: clinfo.Queue)
 function enqueue.clFinish(queue)
   open(queue, "queue"):finish()

@@ -1,5 +1,6 @@
 -- The low-level interface: one function for each OpenCL call, cut to a version of OpenCL.
 local check = require "clinfo.compute.check"
+local class = require "clinfo.base.class"
 local create = require "clinfo.compat.lowlevel.create"
 local enqueue = require "clinfo.compat.lowlevel.enqueue"
 local errors = require "clinfo.errors"
@@ -8,6 +9,7 @@ local object = require "clinfo.model.object"
 local openCLFunctions = require "clinfo.compat.capabilities.functions"
 local references = require "clinfo.compat.lowlevel.references"
 
+---One function for each OpenCL call, from `cl.getLowLevelCLInterface`.
 ---@class clinfo.LowLevel: clinfo.LowLevelCreate, clinfo.LowLevelEnqueue, clinfo.LowLevelInfo, clinfo.LowLevelReferences
 
 local lowlevel = {}
@@ -18,6 +20,7 @@ for _, part in ipairs { create, enqueue, info, references } do
     calls[name] = call
   end
 end
+class.methodsOf.lowLevel = calls
 
 ---Every function of OpenCL, with the version that brought it; false for an extension's.
 ---@type table<string, integer[]|false>

@@ -3,6 +3,22 @@
 local core = require "clinfo.core"
 
 ---@class clinfo.LowLevelReferences
+---@field clRetainDevice fun(device: clinfo.Device) Adds a reference.
+---@field clReleaseDevice fun(device: clinfo.Device) Drops a reference; the last one releases it.
+---@field clRetainContext fun(context: clinfo.Context) Adds a reference.
+---@field clReleaseContext fun(context: clinfo.Context) Drops a reference; the last one releases it.
+---@field clRetainCommandQueue fun(queue: clinfo.Queue) Adds a reference.
+---@field clReleaseCommandQueue fun(queue: clinfo.Queue) Drops a reference; the last one releases it.
+---@field clRetainMemObject fun(memory: clinfo.Buffer|clinfo.Image) Adds a reference.
+---@field clReleaseMemObject fun(memory: clinfo.Buffer|clinfo.Image) Drops a reference; the last one releases it.
+---@field clRetainSampler fun(sampler: clinfo.Sampler) Adds a reference.
+---@field clReleaseSampler fun(sampler: clinfo.Sampler) Drops a reference; the last one releases it.
+---@field clRetainProgram fun(program: clinfo.Program) Adds a reference.
+---@field clReleaseProgram fun(program: clinfo.Program) Drops a reference; the last one releases it.
+---@field clRetainKernel fun(kernel: clinfo.Kernel) Adds a reference.
+---@field clReleaseKernel fun(kernel: clinfo.Kernel) Drops a reference; the last one releases it.
+---@field clRetainEvent fun(event: clinfo.Event) Adds a reference.
+---@field clReleaseEvent fun(event: clinfo.Event) Drops a reference; the last one releases it.
 local references = {}
 
 ---@type table<any, integer>

@@ -11,6 +11,7 @@ local progress = require "clinfo.measure.profiling.progress"
 local rig = require "clinfo.measure.benchmark.rig"
 local units = require "clinfo.base.units"
 
+---What `device:benchmark` has measured.
 ---@class clinfo.Benchmark
 ---@field device clinfo.Device
 ---@field flops number in single precision

@@ -4,6 +4,7 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local time = require "clinfo.measure.profiling.time"
 
+---A stopwatch of monotonic wall time.
 ---@class clinfo.CPUTimer
 ---@field unit clinfo.TimeUnit
 ---@field package sum number of the finished laps
@@ -12,6 +13,7 @@ local CPUTimer = {}
 
 local timer = {}
 
+---Starts it, from zero unless told otherwise.
 ---@param reset? boolean false goes on from the sum so far
 ---@return clinfo.CPUTimer self
 function CPUTimer:start(reset)
@@ -31,11 +33,13 @@ function CPUTimer:stop()
   return self.sum
 end
 
+---The time that it has measured, in its unit.
 ---@return number sum up to the last `stop`
 function CPUTimer:duration()
   return self.sum
 end
 
+---Sets the sum to zero.
 ---@return clinfo.CPUTimer self
 function CPUTimer:reset()
   self.sum = 0

@@ -6,6 +6,7 @@ local errors = require "clinfo.errors"
 local eventlist = require "clinfo.compute.eventlist"
 local time = require "clinfo.measure.profiling.time"
 
+---Times one command on its device.
 ---@class clinfo.GPUTimer
 ---@field device clinfo.Device
 ---@field unit clinfo.TimeUnit
@@ -32,6 +33,7 @@ local function timed(self)
   return self:event()[1] or errors.raise "the timer has no event yet: end a put call with timer:event()"
 end
 
+---Waits for the command that is timed.
 ---@return clinfo.GPUTimer self
 function GPUTimer:wait()
   timed(self):wait()

@@ -36,6 +36,7 @@ local function sorted(self)
   return copy
 end
 
+---The sum of the samples.
 ---@param initial? number
 ---@return number
 function ProfilingInfo:total(initial)
@@ -46,21 +47,25 @@ function ProfilingInfo:total(initial)
   return sum
 end
 
+---The mean of the samples.
 ---@return number
 function ProfilingInfo:mean()
   return self:total() / #someSamples(self)
 end
 
+---The least sample.
 ---@return number
 function ProfilingInfo:min()
   return sorted(self)[1]
 end
 
+---The greatest sample.
 ---@return number
 function ProfilingInfo:max()
   return sorted(self)[#self]
 end
 
+---The median of the samples.
 ---@return number
 function ProfilingInfo:median()
   local samples = sorted(self)

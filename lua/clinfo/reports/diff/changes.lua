@@ -6,6 +6,7 @@ local printing = require "clinfo.base.printing"
 local properties = require "clinfo.model.properties"
 local values = require "clinfo.reports.format.values"
 
+---One difference between two machines, from `cl.diff`.
 ---@class clinfo.Change
 ---@field kind "added"|"removed"|"changed"
 ---@field subject? clinfo.Platform|clinfo.Device of the new machine, unless it was removed; nil for the ICD loader

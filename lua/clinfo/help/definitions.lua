@@ -1,4 +1,5 @@
--- The LuaLS definitions of every property's field and getter, and of the capabilities.
+-- The LuaLS definitions of every property's field and getter, and of the capabilities. The help reads them, and
+-- scripts/generate writes them to types/ for editors.
 
 local extensions = require "clinfo.model.extension_names"
 local functions = require "clinfo.compat.capabilities.functions"
@@ -59,13 +60,16 @@ end
 ---@return string
 local function class(kind, className, otherGetters)
   local rows, lines = properties.byField[kind], { ("---@class %sProperties"):format(className) }
+  local function add(name, typeText, row)
+    local gate = row.gate and ", given " .. row.gate or ""
+    lines[#lines + 1] = ("---@field %s %s `%s`%s"):format(name, typeText, row.name, gate)
+  end
   local function addGetter(name, row)
-    lines[#lines + 1] = ("---@field %s fun(self: %s): (%s) `%s`"):format(name, className, fieldType(row), row.name)
+    add(name, ("fun(self: %s): (%s)"):format(className, fieldType(row)), row)
   end
   for _, field in ipairs(sortedKeys(rows)) do
     local row = rows[field]
-    local gate = row.gate and ", given " .. row.gate or ""
-    lines[#lines + 1] = ("---@field %s %s `%s`%s"):format(field, fieldType(row), row.name, gate)
+    add(field, fieldType(row), row)
     addGetter(properties.getterName(field), row)
   end
   for _, name in ipairs(sortedKeys(otherGetters)) do
@@ -95,7 +99,8 @@ function definitions.capabilities()
       fields[name] = "integer|false"
     end
   end
-  return HEADER .. "---@class clinfo.Capabilities\n" .. joined(sortedKeys(fields), "", function(name)
+  local heading = "---Flags of versions and extensions, and addresses of functions.\n---@class clinfo.Capabilities\n"
+  return HEADER .. heading .. joined(sortedKeys(fields), "", function(name)
     return ("---@field %s %s\n"):format(name, fields[name])
   end)
 end
