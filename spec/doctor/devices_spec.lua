@@ -155,6 +155,18 @@ Found 1 fault, and 1 note.
 ]], tostring(findings))
   end)
 
+  it("gives the cause from the build log that clinfo printed", function()
+    local cause = "fatal error: cannot open file '/usr/share/clc/gfx9.bc': No such file or directory"
+    for form, ending in pairs { ["--human"] = "\n", ["--raw"] = "" } do
+      local log = "warning: old\n" .. cause .. ending
+      local env = fake.env { buildError = log, mayLeak = true, platforms = { withDevice {} } }
+      local report = run.command({ "sh", "-c", "clinfo 2>&1 " .. form }, { env = env }).stdout
+      local found = cl.doctor { machine = assert(cl.parse(report)) }[1]
+      assert.equal(cause, found.message:match "%(%-%d+%): (.*)")
+      assert.matches("lacks libclc's /usr/share/clc/gfx9.bc", found.advice, 1, true)
+    end
+  end)
+
   it("refuses what is not a machine", function()
     assert.error_matches(function() cl.doctor { machine = {} } end, "must be a machine")
     assert.error_matches(function() cl.doctor { timout = 1 } end, "did you mean 'timeout'")

@@ -109,7 +109,9 @@ describe("a real report", function()
   it("keeps the failed build that stands behind a build log", function()
     local clover = load("amd-2x-rx5500xt-rocm-and-clover-human.txt"):listCLDevices()[3]
     local _, failure = object.answer(clover, "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE")
-    assert.same({ error = -46, step = "create kernel" }, failure)
+    local log = "fatal error: cannot open file '/usr/share/clc/gfx1012-amdgcn-mesa-mesa3d.bc': "
+      .. "No such file or directory"
+    assert.same({ error = -46, step = "create kernel", log = log }, failure)
   end)
 
   it("in AMD's layout gives flags, lists and addresses", function()

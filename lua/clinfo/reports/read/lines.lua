@@ -10,6 +10,7 @@ local values = require "clinfo.reports.read.values"
 
 -- A build log has no line end of its own, so the kernel probe's line may begin in the middle of the log's last.
 local PROBE_LABELS = { "Preferred work group size multiple", "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE" }
+local LOG_HEADING = "=== CL_PROGRAM_BUILD_LOG ==="
 local SHORTEST_TELLING_LABEL = 8
 local LOOKAHEAD = 2
 local LONGEST_FAREWELL = 40 -- lines between a report and the shell's word on how clinfo ended
@@ -175,6 +176,15 @@ function Reader:distance(entry)
   return 2
 end
 
+---Gives a failed probe the build log that clinfo has printed above it, since only that tells the cause.
+---@param entry clinfo.Entry
+function Reader:keepLog(entry)
+  local failure = entry.isProbe and self.block and self.block.answers[entry.name]
+  if type(failure) == "table" then
+    failure.log = table.concat(self.following, "\n"):match(LOG_HEADING .. "\n(.+)")
+  end
+end
+
 ---@param line string without spaces at either end
 ---@return boolean? meant whether it was a line of the report
 function Reader:read(line)
@@ -189,6 +199,7 @@ function Reader:read(line)
     if not isRead and not (entry.isListOfNames and not self.isUnterminated) then
       self:damaged("has a value that cannot be read", line)
     end
+    self:keepLog(entry)
     self.under = inner and self.under or not self.outline.ended and entry.under or nil
     return true
   elseif entry or self:continue(line) then
@@ -199,6 +210,8 @@ function Reader:read(line)
   for _, probe in ipairs(PROBE_LABELS) do
     local rest = line:sub(line:find(probe, 2, true) or #line + 1)
     if rest ~= "" and self.dialect.entries[self.split(rest)] then
+      local lastOfLog = line:sub(1, -#rest - 1):gsub("%[[^][]*/%d+%] *$", "") -- less the raw form's prefix
+      table.insert(self.following, lastOfLog)
       return self:read(rest)
     end
   end
