@@ -45,6 +45,13 @@ describe("queue:run", function()
     assert.same({ 0, 0, 0 }, queue:read(out):toTable())
   end)
 
+  it("runs a kernel that is named like a built-in function", function()
+    local program = context:createProgram("kernel void step(global float *out, float dt) { *out = dt; }"):build()
+    assert.equal("step", queue:run(program:createCLKernel "step", 1, nil, { out = out, dt = 2 }).name)
+    assert.same({ 2, "step" }, { queue:read(out)[1], program:getKernelNames()[1] })
+    assert.equal("step", program:createCLKernels().step.name)
+  end)
+
   it("says so where the driver hides the names", function()
     assert.matches("does not tell its arguments' names", (compute.script(
       [[print(pcall(queue.run, queue, kernel "kernel void k(int n) {}", 1, nil, { n = 1 }))]], drivers.env "clover")))

@@ -11,6 +11,7 @@ local signatures = require "clinfo.compute.signatures"
 ---@class clinfo.KernelNotes
 ---@field [integer] any
 ---@field name string
+---@field symbol string the driver's name for it
 ---@field numArgs integer
 ---@field program clinfo.Program
 ---@field cursor integer the position that `putArg` sets next
@@ -35,13 +36,14 @@ local setArg = core.classes.kernel.methods.setArg
 ---@param made userdata
 ---@param program clinfo.Program
 ---@param name? string
+---@param symbol? string the driver's name for it
 ---@return clinfo.Kernel
-function kernel.wrap(made, program, name)
+function kernel.wrap(made, program, name, symbol)
   name = name or core.info(made, CL_KERNEL_FUNCTION_NAME, "string") or "?"
   local count = core.describeKernel(made, name, core.notesOf(program).builtFor)
   ---@type clinfo.KernelNotes
-  local notes = { name = name, numArgs = count, program = program, cursor = 1, structs = {} }
-  notes.signature = signatures.ofKernel(program, name, made, count)
+  local notes = { name = name, symbol = symbol or name, numArgs = count, program = program, cursor = 1, structs = {} }
+  notes.signature = signatures.ofKernel(program, notes.symbol, made, count)
   -- The places of the arguments are filled, so that Lua keeps them in an array, where a launch reaches them faster.
   for position = 1, count + 1 do
     notes[position] = position > count and name

@@ -178,14 +178,17 @@ local function checkBuilt(self)
 end
 
 ---@param self clinfo.Program
----@return string[]? names nil before OpenCL 1.2
+---@return string[]? names as the source has them; nil before OpenCL 1.2
+---@return table<string, string> symbols the driver's name for each, also under that name itself
 local function listedNames(self)
   checkBuilt(self)
-  local names, listed = {}, core.info(self, CL_PROGRAM_KERNEL_NAMES, "string")
-  for name in (listed or ""):gmatch "[^; \t-\r]+" do
-    names[#names + 1] = name
+  local names, symbols, listed = {}, {}, core.info(self, CL_PROGRAM_KERNEL_NAMES, "string")
+  local renames = core.notesOf(self.context).quirks.renamesKernels
+  for symbol in (listed or ""):gmatch "[^; \t-\r]+" do
+    local name = renames and symbol:match "^_cl_(.+)" or symbol
+    names[#names + 1], symbols[name], symbols[symbol] = name, symbol, symbol
   end
-  return listed and names
+  return listed and names, symbols
 end
 
 ---@param self clinfo.Program
@@ -200,12 +203,13 @@ end
 
 ---@param self clinfo.Program
 ---@param name string one that the program has
+---@param symbol string the driver's name for it
 ---@return clinfo.Kernel
-local function createKernel(self, name)
-  checkNameFits(self, name)
-  local isMade, made = pcall(core.createKernel, self, name)
+local function createKernel(self, name, symbol)
+  checkNameFits(self, symbol)
+  local isMade, made = pcall(core.createKernel, self, symbol)
   if isMade then
-    return kernel.wrap(made, self, name)
+    return kernel.wrap(made, self, name, symbol)
   elseif core.failedCall(made) == CL_INVALID_KERNEL_NAME then
     errors.raise("%s\nkernel '%s' may call a function that is declared but not defined", errors.cause(made),
       printable(name))
@@ -216,10 +220,10 @@ end
 ---Every kernel, by name.
 ---@return table<string, clinfo.Kernel>
 function Program:createCLKernels()
-  local kernels, names = {}, listedNames(self)
+  local kernels, names, symbols = {}, listedNames(self)
   -- One by one where the names are known, since Oclgrind's call for all of them gives NULL for one that it cannot make.
   for _, name in ipairs(names or {}) do
-    kernels[name] = createKernel(self, name)
+    kernels[name] = createKernel(self, name, symbols[name])
   end
   for _, made in ipairs(names and {} or core.createKernels(self)) do
     local each = kernel.wrap(made, self)
@@ -246,10 +250,11 @@ end
 ---@param name string
 ---@return clinfo.Kernel
 function Program:createCLKernel(name)
-  local names = Program.getKernelNames(self)
+  local names, symbols = listedNames(self)
+  names = names or Program.getKernelNames(self)
   for _, known in ipairs(names) do
-    if known == name then
-      return createKernel(self, name)
+    if name == known or name == (symbols[known] or known) then
+      return createKernel(self, name, symbols[name] or name)
     end
   end
   local nearest = errors.nearest(errors.checkType(name, "string", "the kernel's name"), names)

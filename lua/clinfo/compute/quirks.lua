@@ -29,6 +29,7 @@
 ---@field cutsLongLoops? boolean a work-item's loops end, silently, after 65,535 rounds in all
 ---@field abortsOn? table<string, string> the features on which the compiler aborts, and the names that use each
 ---@field trustsBinaries? "pocl"|"rusticl"|"clover" it crashes on one that lacks this layout
+---@field renamesKernels? boolean a kernel that is named like a built-in function gets "_cl_" before its name
 ---@field longestKernelName? integer it names a file after the kernel, and aborts if that fails
 ---@field compilesForBinaries? boolean asking for a program's binaries and signatures compiles each of its kernels
 ---@field missesChangedHeaders? boolean its own cache goes by the source and the options alone
@@ -77,6 +78,7 @@ local FAULTS = {
   { DRIVERS.pocl, "trustsBinaries", value = "pocl", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "needsAlignedHostMemory", seen = { "3.1", "7.1" }, refuses = true },
+  { DRIVERS.pocl, "renamesKernels", seen = { "3.1", "7.1" } },
 
   { DRIVERS.rusticl, "trustsBinaries", value = "rusticl", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "compilesForBinaries", seen = { "22.3", "22.3" } },

@@ -141,7 +141,7 @@ queries.clGetKernelInfo = {
 ---@param position integer
 ---@return clinfo.Parameter
 local function parameterOf(kernel, position)
-  local signature, status = signatures.ofKernel(kernel.program, kernel.name, kernel, kernel.numArgs)
+  local signature, status = signatures.ofKernel(kernel.program, core.notesOf(kernel).symbol, kernel, kernel.numArgs)
   return signature and signature[position] or errors.raise("clGetKernelArgInfo: %s", errors.status(status or 0))
 end
 
