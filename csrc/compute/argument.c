@@ -90,7 +90,7 @@ static void give_object(const setting *self, const handle *object) {
  * pointer to bytes takes anything, and bytes suit any pointer whose type is not spelt out. */
 static bool suits_pointer(const parameter *target, element_type given) {
     element_type wanted = target->element;
-    if (wanted.size == 0 || given.size == 0 || wanted.scalar <= UCHAR)
+    if (wanted.scalar == given.scalar || wanted.size == 0 || given.size == 0 || wanted.scalar <= UCHAR)
         return true;
     return are_same_but_for_sign(wanted.scalar, given.scalar) || (target->is_alias && given.scalar <= UCHAR);
 }
@@ -123,8 +123,11 @@ static void set_local(const setting *self) {
     if (local->size > most)
         REFUSE(self, "%zu bytes of local memory are more than the device's %llu", local->size,
                (unsigned long long)most);
-    if (!self->parameter->is_set || self->parameter->size != local->size)
-        give(self, local->size, NULL, NULL);
+    size_t before = self->parameter->size;
+    if (self->parameter->is_set && before == local->size)
+        return;
+    give(self, local->size, NULL, NULL);
+    self->kernel->local_argument_bytes += (cl_ulong)local->size - before;
 }
 
 static bool has_depth_order(const memory *image) {

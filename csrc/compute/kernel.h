@@ -49,6 +49,7 @@ typedef struct kernel {
     char name[96];
     cl_uint parameter_count;
     parameter *parameters;
+    cl_ulong local_argument_bytes; /* the sum of the sizes of the TAKES_LOCAL parameters */
     kernel_limits *limits;
 } kernel;
 

@@ -70,18 +70,20 @@ static void check_range(lua_State *L, const kernel *target, const member *device
         range_check_group_count(L, target, items);
 }
 
-static void check_arguments(lua_State *L, const kernel *target, const member *device,
-                            const kernel_limits *limits) {
-    cl_ulong local_memory = limits->local_memory;
+/* For a launch that takes the arguments as they were set before. */
+static void check_still_set(lua_State *L, const kernel *target) {
     for (cl_uint i = 0; i < target->parameter_count; i++) {
         const parameter *each = &target->parameters[i];
         if (!each->is_set)
             fail_argument(L, target, i, "not set");
         if (each->userdata != NULL && handle_behind(each->userdata) == NULL)
             fail_argument(L, target, i, "the object that was set has been released");
-        if (each->kind == TAKES_LOCAL)
-            local_memory += each->size;
     }
+}
+
+static void check_local_memory(lua_State *L, const kernel *target, const member *device,
+                               const kernel_limits *limits) {
+    cl_ulong local_memory = limits->local_memory + target->local_argument_bytes;
     if (local_memory > device->local_memory)
         fail(L, "kernel '%s' needs %llu bytes of local memory, but the device has %llu", target->name,
              (unsigned long long)local_memory, (unsigned long long)device->local_memory);
@@ -129,7 +131,9 @@ HOT_PATH static bool launch(lua_State *L, int argument_count, int offset_index, 
     for (int i = 0; i < argument_count; i++)
         if (!argument_set(L, target, (cl_uint)i, FIRST_ARGUMENT + i, notes))
             return false;
-    check_arguments(L, target, device, limits);
+    if (argument_count == 0)
+        check_still_set(L, target);
+    check_local_memory(L, target, device, limits);
 
     if (is_empty) /* which drivers before OpenCL 2.1 refuse */
         command_mark(L, &self);
