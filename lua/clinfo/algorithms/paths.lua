@@ -1,5 +1,5 @@
 -- The ways in which the algorithms run, the sizes that suit each, and which one a device gets.
-local quirksOf = require "clinfo.compute.quirks"
+local quirksOf = require "clinfo.model.quirks"
 
 ---The macros that size a kernel; kernels/common.cl and each kernel say what they mean.
 ---@alias clinfo.Tuning table<string, integer>

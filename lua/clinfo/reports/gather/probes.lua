@@ -3,11 +3,9 @@
 local core = require "clinfo.core"
 local object = require "clinfo.model.object"
 local properties = require "clinfo.model.properties"
+local quirksOf = require "clinfo.model.quirks"
 
 local ROW = properties.byName.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE
-
--- OpenCL 1.1 made every call thread-safe. These platforms say that version and are not.
-local SINGLE_THREADED = { Oclgrind = true }
 
 ---@class clinfo.Probes
 ---@field request clinfo.ReportRequest
@@ -21,7 +19,8 @@ Probes.__index = Probes
 function Probes:add(device, mayUseThread)
   local request, platform = self.request, device.platform
   if not request.list and request:hasProperty(ROW.name) and (request.all or object.supports(device, ROW)) then
-    local isSafe = mayUseThread and platform:isAtLeast(1, 1) and not SINGLE_THREADED[platform.name]
+    -- OpenCL 1.1 made every call thread-safe.
+    local isSafe = mayUseThread and platform:isAtLeast(1, 1) and not quirksOf(device).isSingleThreaded
     self.running[device] = self.running[device] or core.startProbe(platform, device, isSafe)
   end
 end

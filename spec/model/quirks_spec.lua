@@ -1,12 +1,12 @@
 local compute = require "spec.support.compute"
 local drivers = require "spec.support.drivers"
 local fake = require "spec.support.fake"
-local quirksOf = require "clinfo.compute.quirks"
+local quirksOf = require "clinfo.model.quirks"
 local run = require "spec.support.run"
 
 local LIST = [[
   local names = {}
-  for name in pairs(require "clinfo.compute.quirks"(cl.listCLPlatforms()[1]:listCLDevices()[1])) do
+  for name in pairs(require "clinfo.model.quirks"(cl.listCLPlatforms()[1]:listCLDevices()[1])) do
     names[#names + 1] = name
   end
   table.sort(names)
