@@ -23,12 +23,12 @@ INLINE state combine(state a, state b) {
 
 INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
     run best = runs[0];
-    RUN_OF(MASK) rounds = {(VECTOR(MASK))0};
+    RUN_OF(MASK) rounds = {(VECTOR(MASK))0}; /* negated, since Oclgrind takes a vector's true for 255 */
 #pragma unroll
     for (int round = 1; round < ROUNDS; round++) {
         VECTOR(MASK) is_better = BEATS(runs[round].whole, best.whole);
         best.whole = is_better ? runs[round].whole : best.whole;
-        rounds.whole = is_better ? (VECTOR(MASK))round : rounds.whole;
+        rounds.whole = is_better ? (VECTOR(MASK))(-round) : rounds.whole;
     }
     T value = best.at[0];
 #pragma unroll
@@ -37,6 +37,6 @@ INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
     uint nearest = UINT_MAX;
 #pragma unroll
     for (int k = 0; k < RUN; k++)
-        nearest = min(nearest, BEATS(value, best.at[k]) ? UINT_MAX : rounds.at[k] * stride + k);
+        nearest = min(nearest, BEATS(value, best.at[k]) ? UINT_MAX : -rounds.at[k] * stride + k);
     return (state){first + nearest, value};
 }

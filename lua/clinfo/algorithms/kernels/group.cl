@@ -33,7 +33,7 @@ INLINE state shuffle_from(uint lane, state value, local workspace *space) {
     own.value = value;
 #pragma unroll
     for (int k = 0; k < WORDS; k++)
-        asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(own.words[k]) : "r"(lane));
+        __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(own.words[k]) : "r"(lane));
     return own.value;
 #else
     space->items[ITEM] = value;

@@ -22,26 +22,45 @@ INLINE T fraction_of(const uint *words, uint digits) {
 }
 
 #if IS_NORMAL
-/* Box and Muller's transform. Half of the elements' words give a radius, and the others an angle. */
+typedef union {
+    JOIN(T, PAIRS) whole;
+    T at[PAIRS];
+} pairs;
+
+/* The point at the distance sqrt(squares) from the origin, after that many turns about it. */
+INLINE void to_points(pairs *x, pairs *y, const pairs *squares, const pairs *turns) {
+#if PTX && WORDS == 1
+    /* These instructions are within 2^-20 between -pi and pi. */
+#pragma unroll
+    for (int k = 0; k < PAIRS; k++) {
+        float angle = (2 * turns->at[k] - 1) * M_PI_F, radius, sine, cosine;
+        __asm__("sqrt.approx.ftz.f32 %0, %1;" : "=f"(radius) : "f"(squares->at[k]));
+        __asm__("sin.approx.ftz.f32 %0, %1;" : "=f"(sine) : "f"(angle));
+        __asm__("cos.approx.ftz.f32 %0, %1;" : "=f"(cosine) : "f"(angle));
+        x->at[k] = -radius * cosine;
+        y->at[k] = -radius * sine;
+    }
+#else
+    x->whole = sqrt(squares->whole) * cospi(2 * turns->whole);
+    y->whole = sqrt(squares->whole) * sinpi(2 * turns->whole);
+#endif
+}
+
+/* Box and Muller's transform: of two elements' words, the first give a radius and the second an angle. */
 INLINE void shape(T *values, const uint *words) {
     const uint digits = WORDS == 2 ? 53 : 24;
-    JOIN(T, PAIRS) radii, turns;
+    pairs squares, turns, x, y;
 #pragma unroll
     for (int k = 0; k < PAIRS; k++) {
-        ((T *)&radii)[k] = 1 - fraction_of(words + 2 * k * WORDS, digits);
-        ((T *)&turns)[k] = fraction_of(words + (2 * k + 1) * WORDS, digits);
+        squares.at[k] = 1 - fraction_of(words + 2 * k * WORDS, digits);
+        turns.at[k] = fraction_of(words + (2 * k + 1) * WORDS, digits);
     }
-    radii = sqrt(-2 * log(radii));
-#if PTX && WORDS == 1
-    /* NVIDIA's are within 2^-20 between -pi and pi. */
-    JOIN(T, PAIRS) angles = (2 * turns - 1) * M_PI_F, x = -native_cos(angles), y = -native_sin(angles);
-#else
-    JOIN(T, PAIRS) x = cospi(2 * turns), y = sinpi(2 * turns);
-#endif
+    squares.whole = -2 * log(squares.whole);
+    to_points(&x, &y, &squares, &turns);
 #pragma unroll
     for (int k = 0; k < PAIRS; k++) {
-        values[2 * k] = ((T *)&radii)[k] * ((T *)&x)[k];
-        values[2 * k + 1] = ((T *)&radii)[k] * ((T *)&y)[k];
+        values[2 * k] = x.at[k];
+        values[2 * k + 1] = y.at[k];
     }
 }
 #else

@@ -19,7 +19,7 @@ typedef struct {
 
 INLINE void warp_sync(void) {
 #if PTX
-    asm volatile("bar.warp.sync -1;" ::: "memory");
+    __asm__ volatile("bar.warp.sync -1;" ::: "memory");
 #else
     group_sync();
 #endif
@@ -32,7 +32,7 @@ INLINE uint peers_of(uint digit, local sorter *room) {
 #pragma unroll
     for (uint bit = 1; bit < DIGITS; bit *= 2) {
         uint alike;
-        asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1;"
+        __asm__ volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1;"
                      " @!set not.b32 %0, %0; }"
                      : "=r"(alike)
                      : "r"(digit & bit));
