@@ -26,7 +26,7 @@ paths.cpu = {
 ---Plain OpenCL 1.2 in 32 KiB of local memory. No group ever waits for another.
 ---@type clinfo.Path
 paths.portable = {
-  all = { GROUP = 256, RUN = 4, PTX = 0, ONE_PASS = 0, LOADS = 4, GROUPS_PER_UNIT = 8 },
+  all = { GROUP = 256, RUN = 4, PTX = 0, ONE_PASS = 0, LOADS = 4, GROUPS_PER_UNIT = 24 },
   random = { PAIRS = 2 },
   reduce = { ROUNDS = 4, STEPS = 4 },
   scan = { ROUNDS = 4 },
@@ -38,7 +38,7 @@ paths.portable = {
 ---Warps exchange registers, and a group may wait for one that has started, since the GPU keeps that running.
 ---@type clinfo.Path
 paths.nvidia = {
-  all = { GROUP = 256, RUN = 4, PTX = 1, ONE_PASS = 1, LOADS = 4, GROUPS_PER_UNIT = 8, LINKS_START = 16 },
+  all = { GROUP = 256, RUN = 4, PTX = 1, ONE_PASS = 1, LOADS = 4, GROUPS_PER_UNIT = 24, LINKS_START = 16 },
   random = { PAIRS = 2 },
   reduce = { ROUNDS = 4, STEPS = 4 },
   scan = { ROUNDS = 8, WINDOW = 128 },
