@@ -1,0 +1,79 @@
+local compute = require "spec.support.compute"
+local drivers = require "spec.support.drivers"
+local fake = require "spec.support.fake"
+local run = require "spec.support.run"
+
+local CHECK = [[
+  package.path = "%s/?.lua;" .. package.path
+  local algorithms = require "spec.support.algorithms"
+  local path = %s
+  if path then require("clinfo.algorithms.runner").force(queue, path) end
+  for name, typeName in (%q):gmatch "([A-Za-z]+):([a-z]+)" do
+    algorithms.check(queue, name, typeName, %q)
+    io.write "+"
+  end
+]]
+
+-- Runs the checks "name:type ..." in a process of their own; Oclgrind reports races and bad accesses on standard error.
+local function check(driver, path, cases, lengths)
+  local env = drivers.env(driver)
+  env.OCLGRIND_DATA_RACES, env.OCLGRIND_UNIFORM_WRITES = "1", "1"
+  local output, complaints = compute.script(CHECK:format(run.root, path, cases, lengths), env)
+  assert.equal(("+"):rep(select(2, cases:gsub(":", ""))), output)
+  if driver == "oclgrind" then
+    assert.equal("", complaints)
+  end
+end
+
+local EACH = "map:half sum:float variance:int extremes:float reduce:short scan:int scanInOrder:long filter:float "
+  .. "histogram:float random:long normal:float"
+
+describe("the algorithms' paths", function()
+  it("are right and free of races in portable OpenCL", function()
+    check("oclgrind", "nil", EACH .. " sort:char", "few")
+  end)
+
+  it("are right and free of races in one pass, with the twins of NVIDIA's instructions", function()
+    local cases = "scan:float scan:long scanInOrder:char filter:int histogram:uchar sortKeys:half sortWideValues:uchar"
+    check("oclgrind", "algorithms.ONE_PASS", cases, "many")
+  end)
+
+  it("stay inside their buffers when shaped for a CPU", function()
+    local small = "{ reduce = { STEPS = 2 }, scan = { STEPS = 4 }, filter = { STEPS = 4 }, sort = { STEPS = 64 }, "
+      .. "histogram = { STEPS = 256 }, map = { GROUP = 4 }, random = { GROUP = 4 } }"
+    check("oclgrind", ("algorithms.variant('cpu', %s)"):format(small), EACH .. " sort:short", "many")
+  end)
+
+  it("are right on rusticl, which cuts long loops", function()
+    check("rusticl", "nil", EACH .. " sort:float", "few")
+  end)
+
+  it("are right on Intel's runtime", function()
+    check("intel", "nil", "map:half sum:float extremes:char scan:int filter:float sort:float histogram:int", "few")
+  end)
+
+  it("are right in one pass with groups that really run side by side", function()
+    check("intel", "algorithms.ONE_PASS", "scanInOrder:long filter:float sortKeys:float", "many")
+  end)
+
+  it("need OpenCL 1.2", function()
+    local output = compute.script([[print(pcall(queue.random, queue, "int", 1))]], drivers.env "clover")
+    assert.matches("an algorithm needs OpenCL 1.2, but this context has 1.1", output, 1, true)
+  end)
+
+  it("let groups wait for each other only on NVIDIA's GPUs since Volta", function()
+    local function pathOf(platformName, answers)
+      answers.CL_DEVICE_EXTENSIONS = "cl_nv_device_attribute_query"
+      local platform = fake.platform("3.0", { CL_PLATFORM_NAME = platformName, devices = { fake.device("3.0", answers) } })
+      return fake.run([[
+        local paths = require "clinfo.algorithms.paths"
+        local chosen = paths.choose(cl.listCLPlatforms()[1]:listCLDevices()[1])
+        for name, path in pairs(paths) do io.write(path == chosen and name or "") end
+      ]], { platforms = { platform } })
+    end
+    assert.equal("nvidia", pathOf("NVIDIA CUDA", { CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 7 }))
+    assert.equal("portable", pathOf("NVIDIA CUDA", { CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 6 }))
+    assert.equal("portable", pathOf("Other", { CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 9 }))
+    assert.equal("cpu", pathOf("Other", { CL_DEVICE_MAX_WORK_GROUP_SIZE = 128 }))
+  end)
+end)
