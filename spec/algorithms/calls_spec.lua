@@ -32,6 +32,22 @@ describe("an algorithm", function()
     assert.same({ 4, 1, 3 }, list(queue:map("x * a", { x = x, a = cl.scalar("float", 1.5) }, "short")))
   end)
 
+  it("calls functions on each element, whether or not the expression suits vectors", function()
+    local values = queue:map("-i", {}, context:createBuffer("float", 37))
+    for text, expected in pairs {
+      ["a / 2 * sin(x) + pow(x, 2) / 1e3 + fmax(-9.5, x)"] = function(v)
+        return math.sin(v) + v ^ 2 / 1e3 + math.max(-9.5, v)
+      end,
+      ["sin(x) + (x < -a) + i"] = function(v)
+        return math.sin(v) + (v < -3 and 1 or 0) - v
+      end,
+    } do
+      for position, got in ipairs(list(queue:map(text, { x = values, a = 3 }))) do
+        assert.near(expected(1 - position), got, 1e-5)
+      end
+    end
+  end)
+
   it("takes comments, character literals, and names that its kernels use too", function()
     local condition = "x == ';' // a semicolon\r\n  || x > T /* or large */ + GROUP + count"
     assert.same({ 200, 59 }, list(queue:filter(bytes, condition, { T = 50, GROUP = 50, count = 50 })))

@@ -38,6 +38,15 @@ describe("the algorithms' paths", function()
     check("oclgrind", "algorithms.ONE_PASS", cases, "many")
   end)
 
+  it("are right with the counters that 2^32 elements get", function()
+    local widen = [[(function()
+      local scalars = require "clinfo.algorithms.scalars"
+      function scalars.counter() return scalars.byName.ulong end
+      return algorithms.ONE_PASS
+    end)()]]
+    check("oclgrind", widen, "filter:uchar histogram:int sortKeys:short", "few")
+  end)
+
   it("stay inside their buffers when shaped for a CPU", function()
     local small = "{ reduce = { STEPS = 2 }, scan = { STEPS = 4 }, filter = { STEPS = 4 }, sort = { STEPS = 64 }, "
       .. "histogram = { STEPS = 256 }, map = { GROUP = 4 }, random = { GROUP = 4 } }"

@@ -22,6 +22,13 @@ for word in ([[bool char uchar short ushort int uint long ulong half float doubl
   KEYWORDS[word] = true
 end
 
+-- Functions that treat each component of a vector as they treat a scalar.
+local BY_COMPONENT = {}
+for name in ([[sin cos tan sinpi cospi asin acos atan atan2 sinh cosh tanh exp exp2 exp10 expm1 log log2 log10 log1p
+  pow sqrt rsqrt cbrt hypot erf erfc fabs floor ceil fmin fmax]]):gmatch "%S+" do
+  BY_COMPONENT[name] = true
+end
+
 ---@param name any
 function expression.checkName(name)
   if type(name) ~= "string" or not name:find("^" .. IDENTIFIER .. "$") then
@@ -83,6 +90,21 @@ end
 ---@return boolean
 function expression.mentionsDouble(self)
   return stripped(self.text, "0"):find "%f[A-Za-z]double" ~= nil
+end
+
+---Whether it calls a function, and has nothing that would mean something else with vectors for its variables.
+---@param self clinfo.Expression
+---@param variables table<string, true>
+---@return boolean
+function expression.suitsVectors(self, variables)
+  local code, hasCall = stripped(self.text), false
+  for word in code:gmatch "[A-Za-z0-9_.]+" do
+    if not (variables[word] or BY_COMPONENT[word] or word == "M_PI" or word:find "^[0-9.]+[eE]?[0-9]*f?$") then
+      return false
+    end
+    hasCall = hasCall or BY_COMPONENT[word] == true
+  end
+  return hasCall and not code:find "[^A-Za-z0-9_.(), */+-]"
 end
 
 ---The expression in parentheses, on one line.

@@ -42,6 +42,20 @@ local function preamble(device)
   return device:isDoubleFPAvailable() and "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" or ""
 end
 
+---Compilers for CPUs leave a call such as `sin` scalar, so where it means the same they get it on vectors too.
+---@param source clinfo.Source
+---@param valueType string
+---@param tuning clinfo.Tuning
+---@return string
+local function defineSource(source, valueType, tuning)
+  local text = expression.define(source:getExpression(), valueType, "clinfo_expression")
+  if tuning.WHOLE_RUNS == 1 and source:suitsVectors(valueType) then
+    text = text .. expression.define(source:getExpression(tuning.RUN), valueType .. tuning.RUN, "clinfo_run")
+    text = text .. "#define HAS_RUN_EXPRESSION\n"
+  end
+  return text .. "#define VARIABLES(BUFFER, NUMBER) " .. source:listVariables()
+end
+
 ---The expressions come first, so that no name of ours can clash with a variable's.
 ---@param recipe clinfo.Recipe
 ---@return string
@@ -51,9 +65,7 @@ function generator.text(recipe)
     pieces[#pieces + 1] = expression.define(recipe.operator, recipe.macros.T --[[@as string]], "clinfo_operator")
   end
   if source then
-    local valueType = recipe.valueType or recipe.macros.T --[[@as string]]
-    pieces[#pieces + 1] = expression.define(source:getExpression(), valueType, "clinfo_expression")
-    pieces[#pieces + 1] = "#define VARIABLES(BUFFER, NUMBER) " .. source:listVariables()
+    pieces[#pieces + 1] = defineSource(source, recipe.valueType or recipe.macros.T --[[@as string]], recipe.tuning)
   end
   for _, macros in ipairs { recipe.tuning, recipe.macros } do
     for _, name in ipairs(sortedKeys(macros)) do

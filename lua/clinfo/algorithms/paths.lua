@@ -13,7 +13,7 @@ local paths = {}
 ---One work-item to a group, with a long stretch of neighbouring elements in wide vectors.
 ---@type clinfo.Path
 paths.cpu = {
-  all = { GROUP = 1, RUN = 16, PTX = 0, ONE_PASS = 0 },
+  all = { GROUP = 1, RUN = 16, WHOLE_RUNS = 1, PTX = 0, ONE_PASS = 0 },
   map = { GROUP = 256 },
   random = { GROUP = 256, PAIRS = 8 },
   reduce = { ROUNDS = 16, STEPS = 16 },

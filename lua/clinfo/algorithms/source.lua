@@ -137,14 +137,38 @@ function source.read(runner, given, variables)
   return self
 end
 
+---@param position integer
+---@return boolean
+function Source:isBuffer(position)
+  return core.typeOf(self.arguments[position]) == "buffer"
+end
+
+---@param width? integer makes each buffer's name stand for a vector of so many elements
 ---@return clinfo.Expression
-function Source:getExpression()
+function Source:getExpression(width)
   local names, parameters = { table.unpack(self.names) }, { "const long i" }
   for position, name in ipairs(names) do
-    parameters[position + 1] = ("const %s %s"):format(self.types[position].value.name, name)
+    local suffix = self:isBuffer(position) and width or ""
+    parameters[position + 1] = ("const %s%s %s"):format(self.types[position].value.name, suffix, name)
   end
   names[#names + 1] = "i"
   return { text = self.text, role = self.role, names = names, parameters = parameters }
+end
+
+---Whether the expression may be worked out on whole vectors of that type.
+---@param typeName string
+---@return boolean
+function Source:suitsVectors(typeName)
+  local names = {}
+  for position, scalar in ipairs(self.types) do
+    local isPlainInteger = scalar == TYPES.int and not self:isBuffer(position)
+    if scalar.name ~= typeName and not isPlainInteger then
+      return false
+    end
+    names[self.names[position]] = true
+  end
+  local literalType = self.hasDoubles and "double" or "float"
+  return typeName == literalType and expression.suitsVectors(self:getExpression(), names)
 end
 
 ---The body of the macro VARIABLES; see kernels/source.cl.
@@ -152,7 +176,7 @@ end
 function Source:listVariables()
   local items = {}
   for position, scalar in ipairs(self.types) do
-    local kind = core.typeOf(self.arguments[position]) == "buffer" and "BUFFER" or "NUMBER"
+    local kind = self:isBuffer(position) and "BUFFER" or "NUMBER"
     items[position] = ("%s(v%d, %s, %s)"):format(kind, position, scalar.stored, scalar.decode)
   end
   return table.concat(items, " ")

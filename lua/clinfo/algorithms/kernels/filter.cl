@@ -15,7 +15,8 @@ kernel GROUPED void filter(global void *links, uint is_survey, ulong count, glob
         return;
     }
     /* Every element is written, and overwritten unless it passes: a branch would often be mispredicted. */
-    state place = prefix_of(links, tile, 0, 0, 0), limit = links ? prefix_of(links, tile + 1, 0, 0, 0) : count;
+    state place = prefix_of(links, tile, 0, 0, 0),
+          limit = links ? prefix_of(links, tile + 1, 0, 0, 0) : count;
     for (ulong i = first; i < end && place < limit; i++) {
         uint passes = value_at(i SOURCE);
         ((global STORED *)out)[place] = ELEMENTS[i];
@@ -27,7 +28,7 @@ kernel GROUPED void filter(global void *links, uint is_survey, ulong count, glob
 #else
 typedef RUN_OF(STORED) stored_run;
 
-/* Bit round * RUN + k tells whether that element passes. */
+/* Bit round * RUN + k tells whether that element passes, so a work-item may have 32. */
 INLINE uint read_and_test(stored_run *elements, ulong first, ulong count SOURCE_PARAMETERS) {
     uint passes = 0;
     if (first + TILE <= count) {

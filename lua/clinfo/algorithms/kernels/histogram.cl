@@ -27,7 +27,8 @@ INLINE uint bin_of(T value, BINNING_PARAMETERS) {
 
 #if GROUP == 1
 /* Each group counts a stretch of the source in a row of its own. */
-kernel GROUPED void histogram(global TOTAL *rows, uint bins, ulong count, BINNING_PARAMETERS SOURCE_PARAMETERS) {
+kernel GROUPED void histogram(global TOTAL *rows, uint bins, ulong count,
+                              BINNING_PARAMETERS SOURCE_PARAMETERS) {
     global TOTAL *row = rows + get_group_id(0) * bins;
     ulong share = (count - 1) / get_num_groups(0) + 1, first = get_group_id(0) * share;
     for (uint bin = 0; bin < bins; bin++)

@@ -1,4 +1,5 @@
-/* Adds up ROUNDS vectors as a balanced tree, in which rounding errors grow with the logarithm of the count. */
+/* Adds up ROUNDS vectors as a balanced tree, in which rounding errors grow with the logarithm of the count.
+ */
 INLINE TOTAL add_pairwise(const VECTOR(TOTAL) * terms) {
     VECTOR(TOTAL) vectors[2 * ROUNDS];
 #pragma unroll

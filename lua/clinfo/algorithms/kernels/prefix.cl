@@ -11,7 +11,6 @@
 /* Where in the tile a work-item's run of that round starts. Each warp has a stretch of its own. */
 #define RUN_START(round) (((WARP * ROUNDS + (round)) * WARP_SIZE + LANE) * RUN)
 
-
 /* Turns each run's state into that of the runs before it in its warp. Returns the state of the warps before,
  * and in `total` the tile's. */
 INLINE state scan_runs(state *runs, state neutral, state *total, local workspace *space) {
@@ -27,7 +26,8 @@ INLINE state scan_runs(state *runs, state neutral, state *total, local workspace
 #endif
 
 #if ONE_PASS
-/* `links` starts as zeros: the tickets' counter, and then a state for each tile, as words with a flag each. */
+/* `links` starts as zeros: the tickets' counter, and then a state for each tile, as words with a flag each.
+ */
 enum { MISSING, OF_TILE, UP_TO_TILE };
 #define LINK(links, tile, k) ((global ulong *)(links) + LINKS_START + (ulong)(tile)*WORDS + (k))
 

@@ -83,7 +83,8 @@ kernel void random(global void *out, ulong count, ulong seed) {
 #pragma unroll
     for (int k = 0; k < RUN * WORDS; k += 4) {
         ulong block = (first * WORDS + k) / 4;
-        uint4 made = philox((uint4)((uint)block, (uint)(block >> 32), 0, 0), (uint2)((uint)seed, (uint)(seed >> 32)));
+        uint4 made =
+            philox((uint4)((uint)block, (uint)(block >> 32), 0, 0), (uint2)((uint)seed, (uint)(seed >> 32)));
         words[k] = made.x, words[k + 1] = made.y, words[k + 2] = made.z, words[k + 3] = made.w;
     }
     shape(values, words);

@@ -75,7 +75,8 @@ INLINE state reduce_states(global const state *states, uint first, uint end, sta
 kernel GROUPED void reduce_tiles(global void *tiles, uint count, T given) {
     local workspace space;
     uint share = (count + GROUP - 1) / GROUP;
-    state total, known = reduce_states(tiles, ITEM * share, min((ITEM + 1) * share, count), neutral_of(given));
+    state total,
+        known = reduce_states(tiles, ITEM * share, min((ITEM + 1) * share, count), neutral_of(given));
     group_scan(known, neutral_of(given), &total, &space);
     if (ITEM == 0)
         *(global state *)tiles = total;

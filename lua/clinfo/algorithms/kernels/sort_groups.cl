@@ -1,8 +1,8 @@
 /* A radix sort's pass on work-groups, each of which has STEPS tiles. */
 #if ONE_PASS
 /* As in Onesweep (Adinets and Merrill, 2022), one kernel counts the digits of all passes, and in each pass a
- * tile looks back for the keys before its own. `links` starts as zeros, in rows of DIGITS: the counters of the
- * tickets, the counts for each pass, and a row for each tile. */
+ * tile looks back for the keys before its own. `links` starts as zeros, in rows of DIGITS: the counters of
+ * the tickets, the counts for each pass, and a row for each tile. */
 #define ROW(number) (links + (ulong)(number)*DIGITS)
 #define TILE_LINK(tile) (ROW(1 + PASSES + (tile)) + ITEM)
 

@@ -33,9 +33,9 @@ INLINE uint peers_of(uint digit, local sorter *room) {
     for (uint bit = 1; bit < DIGITS; bit *= 2) {
         uint alike;
         __asm__ volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1;"
-                     " @!set not.b32 %0, %0; }"
-                     : "=r"(alike)
-                     : "r"(digit & bit));
+                         " @!set not.b32 %0, %0; }"
+                         : "=r"(alike)
+                         : "r"(digit & bit));
         peers &= alike;
     }
     return peers;

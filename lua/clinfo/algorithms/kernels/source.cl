@@ -6,6 +6,7 @@
 #define NOTHING(name, type, decode)
 #define ELEMENT(name, type, decode) , decode(((global const type *)name)[i])
 #define ELEMENT_OF_RUN(name, type, decode) , decode(name##_run.at[k])
+#define WHOLE_RUN(name, type, decode) , name##_run.whole
 #define LOAD_RUN(name, type, decode) const RUN_OF(type) name##_run = {RUN_AT(type, name, first)};
 
 /* These follow a function's last parameter or argument, and bring their own commas. */
@@ -20,7 +21,11 @@ INLINE T value_at(ulong i SOURCE_PARAMETERS) {
 
 INLINE void read_run(run *values, ulong first SOURCE_PARAMETERS) {
     VARIABLES(LOAD_RUN, NOTHING)
+#ifdef HAS_RUN_EXPRESSION
+    values->whole = clinfo_run(first VARIABLES(WHOLE_RUN, NAME));
+#else
 #pragma unroll
     for (int k = 0; k < RUN; k++)
         values->at[k] = clinfo_expression(first + k VARIABLES(ELEMENT_OF_RUN, NAME));
+#endif
 }
