@@ -73,7 +73,8 @@ describe("the algorithms' paths", function()
   it("let groups wait for each other only on NVIDIA's GPUs since Volta", function()
     local function pathOf(platformName, answers)
       answers.CL_DEVICE_EXTENSIONS = "cl_nv_device_attribute_query"
-      local platform = fake.platform("3.0", { CL_PLATFORM_NAME = platformName, devices = { fake.device("3.0", answers) } })
+      local device = fake.device("3.0", answers)
+      local platform = fake.platform("3.0", { CL_PLATFORM_NAME = platformName, devices = { device } })
       return fake.run([[
         local paths = require "clinfo.algorithms.paths"
         local chosen = paths.choose(cl.listCLPlatforms()[1]:listCLDevices()[1])

@@ -58,6 +58,8 @@ local function assertWorks(tree)
   assert.matches("%S", succeed({ "lua5.4", run.write(run.tempdir() .. "/first.lua", script) }, nil, paths))
   local help = succeed({ "lua5.4", "-e", 'io.write(require("clinfo").help "device")' }, nil, paths)
   assert.equal(require("clinfo").help "device", help)
+  local withKernels = 'assert(require("clinfo").createContext():createCommandQueue():random("int", 1))'
+  succeed({ "lua5.4", "-e", withKernels }, nil, paths)
   local listing = succeed { tree .. "/bin/lua-clinfo", "-l" }
   assert.matches(require("clinfo").listCLDevices()[1].name, listing, 1, true)
   local exports = succeed { "nm", "-D", "--defined-only", "-j", tree .. "/lib/lua/5.4/clinfo/core.so" }

@@ -96,7 +96,7 @@ function KINDS.special(scalar)
   return scalar.isFloat and SPECIALS[math.random(#SPECIALS)] or ({ scalar.least, scalar.most })[math.random(2)]
 end
 
-function KINDS.rising(scalar, position, count)
+function KINDS.rising(_, position, count)
   return position * 100 // count
 end
 
@@ -334,7 +334,8 @@ local DIGITS = { half = 11, float = 24, double = 53 }
 -- The uniform number at an offset.
 function algorithms.uniform(scalar, seed, offset)
   local place = scalar.size == 8 and 2 * offset or offset
-  local words = algorithms.philox({ place // 4 & 0xFFFFFFFF, place // 4 >> 32, 0, 0 }, { seed & 0xFFFFFFFF, seed >> 32 })
+  local counter = { place // 4 & 0xFFFFFFFF, place // 4 >> 32, 0, 0 }
+  local words = algorithms.philox(counter, { seed & 0xFFFFFFFF, seed >> 32 })
   local bits = scalar.size == 8 and words[place % 4 + 2] << 32 | words[place % 4 + 1] or words[place % 4 + 1]
   if scalar.isFloat then
     return (bits >> (scalar.size == 8 and 64 or 32) - DIGITS[scalar.name]) / 2 ^ DIGITS[scalar.name]

@@ -59,19 +59,20 @@ return function(queue, buffer, condition, variables)
   local tuning = kernels.tuning
   local tiles = prefix.tiles(tuning, count)
   local links <close> = prefix.links(runner, tuning, tiles, counter, 1)
-  local function launch(isSurvey, out, kept)
-    runner:launch(kernels.filter, tiles, tuning.GROUP, links, isSurvey, count, out, kept, table.unpack(source.arguments))
-  end
   local kept <close> = runner:allocate(counter, 1)
+  local function launch(isSurvey, out)
+    runner:launch(kernels.filter, tiles, tuning.GROUP, links, isSurvey, count, out, kept,
+      table.unpack(source.arguments))
+  end
   if prefix.needsSurvey(tuning, tiles) then
-    launch(1, nil, nil)
+    launch(1, nil)
     runner:launch(kernels.scan_tiles, 1, tuning.GROUP, links, tiles, 0)
     local out = runner:allocate(scalar, runner:fetch(links --[[@as clinfo.Buffer]], counter.format, tiles))
-    launch(0, out, kept)
+    launch(0, out)
     return out
   end
   -- In one pass, the length is known only afterwards.
   local roomy = runner:allocate(scalar, count)
-  launch(0, roomy, kept)
+  launch(0, roomy)
   return trimmed(runner, roomy, scalar, runner:fetch(kept, counter.format))
 end

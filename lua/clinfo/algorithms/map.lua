@@ -28,7 +28,8 @@ return function(queue, text, variables, out)
   if type(out) == "string" or type(out) == "table" then
     scalar = runner:scalar(out)
   elseif out ~= nil then
-    target, scalar, count = out, runner:inspect(out, "'out', unless it is a type,", "write")
+    target = out --[[@as clinfo.Buffer]]
+    scalar, count = runner:inspect(out, "'out'", "write")
   end
   local source = sources.ofExpression(runner, text, variables, { hasDoubles = scalar and scalar.name == "double" })
   count = source.count or count

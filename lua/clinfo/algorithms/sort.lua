@@ -20,14 +20,14 @@ local FLAGS = 4
 ---@return clinfo.Recipe
 local function recipe(runner, keys, key, value, counter)
   local tuning = runner:tuning("sort", math.max(key.size, value and value.size or 0))
-  local source = sources.ofBuffer(runner, keys, "the keys")
-  source.types[1] = TYPES[key.bits]
-  return {
-    files = tuning.GROUP == 1 and "digits sort_serial" or "source pairwise sum group count digits sort_tile sort_groups",
-    macros = { T = key.bits, TOTAL = counter.name, VALUE = value and value.bits, INFINITY_BITS = INFINITY_BITS[key.name] },
-    tuning = tuning,
-    source = source,
-  }
+  local macros = { T = key.bits, TOTAL = counter.name }
+  macros.VALUE, macros.INFINITY_BITS = value and value.bits, INFINITY_BITS[key.name]
+  if tuning.GROUP == 1 then
+    return { files = "digits sort_serial", macros = macros, tuning = tuning }
+  end
+  local files = "source pairwise sum group count digits sort_tile sort_groups"
+  local bits = sources.ofBuffer(runner, keys:as(key.bits), "the keys")
+  return { files = files, macros = macros, tuning = tuning, source = bits }
 end
 
 ---The bits to invert so that keys compare as unsigned numbers; see kernels/digits.cl for floats.

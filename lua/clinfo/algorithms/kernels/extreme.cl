@@ -37,6 +37,6 @@ INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
     uint nearest = UINT_MAX;
 #pragma unroll
     for (int k = 0; k < RUN; k++)
-        nearest = min(nearest, BEATS(value, best.at[k]) ? UINT_MAX : -rounds.at[k] * stride + k);
+        nearest = min(nearest, BEATS(value, best.at[k]) ? UINT_MAX : (uint)(-rounds.at[k]) * stride + k);
     return (state){first + nearest, value};
 }
