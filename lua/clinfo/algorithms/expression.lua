@@ -142,16 +142,12 @@ local function unknownName(self)
   end
 end
 
----Raises with what the compiler said, less the places in generated source.
+---Raises with the compiler's first complaint, less its place. Later ones follow from it, and name generated source.
 ---@param self clinfo.Expression
 ---@param log string
 function expression.blame(self, log)
-  local complaints, seen = {}, {}
-  for complaint in log:gmatch "error: ([^\n]*)" do
-    complaint = complaint:gsub("^.*:%d+:%d+[^ ]*:? ", ""):gsub("%f[_]_cl_", "")
-    complaints[#complaints + 1], seen[complaint] = not seen[complaint] and printable(complaint) or nil, true
-  end
-  local said = complaints[1] and table.concat(complaints, "; ") or printable(log)
+  local complaint = log:match "error: ([^\n]*)" or log
+  local said = printable((complaint:gsub("^.*:%d+:%d+[^ ]*:? ", ""):gsub("%f[_]_cl_", "")))
   local unknown = unknownName(self)
   if unknown then
     local form = "has the unknown variable '%s' (it may use %s): %s"
