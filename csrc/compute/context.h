@@ -25,6 +25,7 @@ typedef struct context {
     bool must_allocate_at_once; /* so that the driver can still report that memory has run out */
     lua_Integer batch_count;    /* of events, so far */
     bool commands_retain_nothing, fails_on_many_groups, takes_any_group_size; /* see quirks.lua */
+    bool doubles_local_memory;                                                /* likewise */
     bool is_in_library_cache;                                                 /* see exit.h */
 } context;
 

@@ -39,6 +39,8 @@ static kernel_limits read_limits(const kernel *self, const member *target) {
     ASK(CL_KERNEL_WORK_GROUP_SIZE, limits.group_size);
     ASK(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, limits.required_sizes);
     ASK(CL_KERNEL_LOCAL_MEM_SIZE, limits.local_memory);
+    if (self->context->doubles_local_memory)
+        limits.local_memory /= 2;
     if (limits.group_size == 0)
         limits.group_size = SIZE_MAX;
     return limits;

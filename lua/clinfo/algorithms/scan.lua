@@ -4,7 +4,6 @@ local expression = require "clinfo.algorithms.expression"
 local prefix = require "clinfo.algorithms.prefix"
 local reduce = require "clinfo.algorithms.reduce"
 local runners = require "clinfo.algorithms.runner"
-local scalars = require "clinfo.algorithms.scalars"
 local sources = require "clinfo.algorithms.source"
 
 ---@class clinfo.ScanOptions
@@ -74,9 +73,7 @@ return function(queue, buffer, options)
   local kernels = runner:kernels(key, recipe, source, operator, neutral ~= nil)
   local out, tuning = options.out or runner:allocate(scalar, count), kernels.tuning
   local tiles, isExclusive, given = prefix.tiles(tuning, count), options.exclusive and 1 or 0, neutral or 0
-  -- Without a neutral value, a state is a value and a uint.
-  local word = scalar.size == 8 and scalars.byName.ulong or scalars.byName.uint
-  local links <close> = prefix.links(runner, tuning, tiles, word, neutral and 1 or 2)
+  local links <close> = prefix.links(runner, tuning, tiles, scalar.value, neutral and 1 or 2)
   if prefix.needsSurvey(tuning, tiles) then
     runner:launch(kernels.scan, tiles, tuning.GROUP, links, 1, count, nil, isExclusive, given, buffer)
     runner:launch(kernels.scan_tiles, 1, tuning.GROUP, links, tiles, given)

@@ -26,6 +26,7 @@
 ---@field crashesOnStrayOptions? boolean its compiler takes a word that is no option for a file
 ---@field buildsBinariesOnce? boolean a second build of a program from a binary aborts
 ---@field isSingleThreaded? boolean its calls are not thread-safe, although its OpenCL version promises that
+---@field doublesLocalMemory? boolean CL_KERNEL_LOCAL_MEM_SIZE counts a kernel's own arrays twice
 ---@field cutsLongLoops? boolean a work-item's loops end, silently, after 65,535 rounds in all
 ---@field abortsOn? table<string, string> the features on which the compiler aborts, and the names that use each
 ---@field trustsBinaries? "pocl"|"rusticl"|"clover" it crashes on one that lacks this layout
@@ -84,6 +85,7 @@ local FAULTS = {
   { DRIVERS.rusticl, "compilesForBinaries", seen = { "22.3", "22.3" } },
   { DRIVERS.rusticl, "crashesOnStrayOptions", seen = { "22.3", "26.1" }, refuses = true },
   { DRIVERS.rusticl, "cutsLongLoops", devices = "llvmpipe", seen = { "22.3", "22.3" } },
+  { DRIVERS.rusticl, "doublesLocalMemory", seen = { "22.3", "22.3" } },
   { DRIVERS.rusticl, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "finishSkipsFlushed", seen = { "22.3", "22.3" }, mended = "25.0" },
   { DRIVERS.rusticl, "has32BitSizes", seen = { "22.3", "22.3" }, mended = "25.0", refuses = true },

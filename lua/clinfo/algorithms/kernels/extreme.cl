@@ -2,23 +2,23 @@
  * MASK is the signed integer of T's size. */
 typedef struct {
     ulong offset;
-    T value;
+    T value[8 / sizeof(T)]; /* only the first: rusticl copies a struct with padding wrongly */
 } state;
 
 /* NaN beats every number. This works on vectors too. */
 #define BEATS(x, y) (!((x)AT_MOST_AS_GOOD(y)) & ((y) == (y)))
 
 INLINE state neutral_of(T given) {
-    return (state){ULONG_MAX, given};
+    return (state){ULONG_MAX, {given}};
 }
 
 INLINE state single(T value, ulong i, T given) {
-    return (state){i, value};
+    return (state){i, {value}};
 }
 
 INLINE state combine(state a, state b) {
-    bool takes_b = BEATS(b.value, a.value) | (!BEATS(a.value, b.value) & (b.offset < a.offset));
-    return (state){takes_b ? b.offset : a.offset, takes_b ? b.value : a.value};
+    bool takes_b = BEATS(b.value[0], a.value[0]) | (!BEATS(a.value[0], b.value[0]) & (b.offset < a.offset));
+    return (state){takes_b ? b.offset : a.offset, {takes_b ? b.value[0] : a.value[0]}};
 }
 
 INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
@@ -38,5 +38,5 @@ INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
 #pragma unroll
     for (int k = 0; k < RUN; k++)
         nearest = min(nearest, BEATS(value, best.at[k]) ? UINT_MAX : (uint)(-rounds.at[k]) * stride + k);
-    return (state){first + nearest, value};
+    return (state){first + nearest, {value}};
 }

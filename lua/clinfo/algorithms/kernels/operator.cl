@@ -18,8 +18,7 @@ INLINE state combine(state a, state b) {
 }
 #else
 typedef struct {
-    T value;
-    uint exists;
+    T value, exists; /* of one type, so that the struct has no padding; see extreme.cl */
 } state;
 #define VALUE_OF(known) ((known).value)
 
@@ -32,9 +31,9 @@ INLINE state single(T value, ulong i, T given) {
 }
 
 INLINE state combine(state a, state b) {
-    if (a.exists && b.exists)
+    if (a.exists != 0 && b.exists != 0)
         return (state){clinfo_operator(a.value, b.value), 1};
-    return (state){a.exists ? a.value : b.value, a.exists | b.exists};
+    return (state){a.exists != 0 ? a.value : b.value, a.exists + b.exists};
 }
 #endif
 
