@@ -54,7 +54,7 @@ describe("the algorithms' paths", function()
   end)
 
   it("are right on rusticl, which cuts long loops", function()
-    check("rusticl", "nil", EACH .. " sort:float", "few")
+    check("rusticl", "nil", EACH .. " sort:float scanInOrder:char", "few")
   end)
 
   it("are right on Intel's runtime", function()

@@ -22,7 +22,8 @@ local sortedKeys = require "clinfo.base.sorted_keys"
 
 local generator = {}
 
-local FOLDER = debug.getinfo(1, "S").source:match "^@(.*)generator%.lua$" or ""
+-- `require` gives a module the path of its file.
+local FOLDER = (select(2, ...) or ""):match "^(.*)generator%.lua$" or ""
 
 ---The static library has the files among its preloaded modules.
 ---@param name string

@@ -1,24 +1,31 @@
 /* The monoid (see sum.cl) behind min and max. AT_MOST_AS_GOOD is >= or <=, `given` is the worst value, and
  * MASK is the signed integer of T's size. */
-typedef struct {
-    ulong offset;
-    T value[8 / sizeof(T)]; /* only the first: rusticl copies a struct with padding wrongly */
-} state;
+
+/* The offset, and the value's bytes. A struct would have padding, which rusticl copies wrongly. */
+typedef ulong2 state;
+
+typedef union {
+    ulong word;
+    T value;
+} value_bytes;
 
 /* NaN beats every number. This works on vectors too. */
 #define BEATS(x, y) (!((x)AT_MOST_AS_GOOD(y)) & ((y) == (y)))
 
-INLINE state neutral_of(T given) {
-    return (state){ULONG_MAX, {given}};
+INLINE state single(T value, ulong i, T given) {
+    value_bytes own = {0};
+    own.value = value;
+    return (state)(i, own.word);
 }
 
-INLINE state single(T value, ulong i, T given) {
-    return (state){i, {value}};
+INLINE state neutral_of(T given) {
+    return single(given, ULONG_MAX, given);
 }
 
 INLINE state combine(state a, state b) {
-    bool takes_b = BEATS(b.value[0], a.value[0]) | (!BEATS(a.value[0], b.value[0]) & (b.offset < a.offset));
-    return (state){takes_b ? b.offset : a.offset, {takes_b ? b.value[0] : a.value[0]}};
+    value_bytes left = {a.y}, right = {b.y};
+    bool takes_b = BEATS(right.value, left.value) | (!BEATS(left.value, right.value) & (b.x < a.x));
+    return takes_b ? b : a;
 }
 
 INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
@@ -38,5 +45,5 @@ INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
 #pragma unroll
     for (int k = 0; k < RUN; k++)
         nearest = min(nearest, BEATS(value, best.at[k]) ? UINT_MAX : (uint)(-rounds.at[k]) * stride + k);
-    return (state){first + nearest, {value}};
+    return single(value, first + nearest, given);
 }

@@ -17,23 +17,22 @@ INLINE state combine(state a, state b) {
     return clinfo_operator(a, b);
 }
 #else
-typedef struct {
-    T value, exists; /* of one type, so that the struct has no padding; see extreme.cl */
-} state;
-#define VALUE_OF(known) ((known).value)
+/* The value, and whether there is one. */
+typedef JOIN(T, 2) state;
+#define VALUE_OF(known) ((known).x)
 
 INLINE state neutral_of(T given) {
-    return (state){given, 0};
+    return (state)(given, (T)0);
 }
 
 INLINE state single(T value, ulong i, T given) {
-    return (state){value, 1};
+    return (state)(value, (T)1);
 }
 
 INLINE state combine(state a, state b) {
-    if (a.exists != 0 && b.exists != 0)
-        return (state){clinfo_operator(a.value, b.value), 1};
-    return (state){a.exists != 0 ? a.value : b.value, a.exists + b.exists};
+    if (a.y != 0 && b.y != 0)
+        return (state)(clinfo_operator(a.x, b.x), (T)1);
+    return a.y != 0 ? a : b;
 }
 #endif
 
