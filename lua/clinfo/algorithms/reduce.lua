@@ -72,7 +72,7 @@ end
 ---@param runner clinfo.Runner
 ---@param source clinfo.Source
 ---@param total clinfo.Scalar
----@return number?
+---@return any result a number, or nil if the source is empty
 local function addUp(runner, source, total)
   local monoid = { files = "pairwise sum", key = total.name, macros = { TOTAL = total.name }, format = total.format }
   return (run(runner, source, monoid))
@@ -101,7 +101,7 @@ end
 ---@param queue clinfo.Queue
 ---@param given clinfo.Buffer|string
 ---@param variables? clinfo.Variables
----@return number?
+---@return any result a number, or nil if the source is empty
 function reduce.mean(queue, given, variables)
   local runner, source, scalar = begin(queue, given, variables)
   local fitsLong = not scalar.isFloat and scalar.size < 8 and source.count <= 1 << 63 - 8 * scalar.size
@@ -112,7 +112,7 @@ end
 ---@param queue clinfo.Queue
 ---@param given clinfo.Buffer|string
 ---@param variables? clinfo.Variables
----@return number?
+---@return any result a number, or nil if the source is empty
 function reduce.variance(queue, given, variables)
   local runner, source, scalar = begin(queue, given, variables)
   local real = realFor(runner, scalar)
@@ -124,7 +124,7 @@ end
 
 ---@param comparison "<="|">=" whether a value is at most as good as another
 ---@param worst "least"|"most"
----@return fun(queue: clinfo.Queue, given: clinfo.Buffer|string, variables: clinfo.Variables?): number?, integer?
+---@return fun(queue: clinfo.Queue, given: clinfo.Buffer|string, variables: clinfo.Variables?): any, any
 local function extreme(comparison, worst)
   return function(queue, given, variables)
     local runner, source, scalar = begin(queue, given, variables)

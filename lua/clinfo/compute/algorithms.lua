@@ -29,7 +29,7 @@ end
 ---@param self clinfo.Queue
 ---@param source clinfo.Buffer|string a buffer, or an expression
 ---@param variables? clinfo.Variables the expression's
----@return number? mean nil if the source is empty
+---@return number mean nil if the source is empty
 function Algorithms.mean(self, source, variables)
   return require("clinfo.algorithms.reduce").mean(self, source, variables)
 end
@@ -38,7 +38,7 @@ end
 ---@param self clinfo.Queue
 ---@param source clinfo.Buffer|string a buffer, or an expression
 ---@param variables? clinfo.Variables the expression's
----@return number? variance nil if the source is empty
+---@return number variance nil if the source is empty
 function Algorithms.variance(self, source, variables)
   return require("clinfo.algorithms.reduce").variance(self, source, variables)
 end
@@ -47,8 +47,8 @@ end
 ---@param self clinfo.Queue
 ---@param source clinfo.Buffer|string a buffer, or an expression
 ---@param variables? clinfo.Variables the expression's
----@return number? value nil if the source is empty
----@return integer? position from 1
+---@return number value nil if the source is empty
+---@return integer position from 1
 function Algorithms.min(self, source, variables)
   return require("clinfo.algorithms.reduce").min(self, source, variables)
 end
@@ -57,8 +57,8 @@ end
 ---@param self clinfo.Queue
 ---@param source clinfo.Buffer|string a buffer, or an expression
 ---@param variables? clinfo.Variables the expression's
----@return number? value nil if the source is empty
----@return integer? position from 1
+---@return number value nil if the source is empty
+---@return integer position from 1
 function Algorithms.max(self, source, variables)
   return require("clinfo.algorithms.reduce").max(self, source, variables)
 end
