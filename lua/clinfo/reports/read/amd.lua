@@ -21,43 +21,33 @@ local OLDER_LABELS = {
   ["Max memeory allocation"] = "Max memory allocation",
 }
 
----@param answers table<string, any> by their spelling
----@return fun(spelt: string, row: clinfo.Property): any
-local function oneOf(answers)
-  return function(spelt, row)
-    local answer = answers[spelt]
-    if answer == nil then
-      return values.ofType(spelt, row.type)
-    end
-    return answer
-  end
+---The numbers are signed bytes, which print with their sign extended.
+---@param bus string
+---@param device string
+---@param part string
+---@return string
+local function pciAddress(bus, device, part)
+  return ("%x:%x.%d"):format(tonumber(bus, 10) & 0xFF, tonumber(device, 10) & 0xFF, tonumber(part, 10) & 0xFF)
 end
 
----Readers by a line's `show`.
----@type table<string, fun(spelt: string, row: clinfo.Property): any>
-local READERS = {
-  cacheType = oneOf { ["Read only"] = 1 },
-  localMemoryType = oneOf { Scratchpad = 1 },
-  digit = oneOf { ["0"] = false, ["1"] = true },
-  endianness = oneOf { Little = true, Big = false },
+-- By a line's `show`, the pattern and the replacement that turn AMD's spelling of a value into clinfo's.
+local SPELLINGS = {
+  type = { "[ |,]+", "," },
+  hex = { "^(%x+)h$", "0x%1" }, -- decimal in the first version
+  megahertz = { "^(%d+)M[hH]z$", "%1" },
+  localMemoryType = { "^Scratchpad$", "Local" },
+  digit = { "^%d$", { ["0"] = "No", ["1"] = "Yes" } },
+  endianness = { "^%a+$", { Little = "Yes", Big = "No" } },
+  topology = { "^PCI%[ B#(%-?%d+), D#(%-?%d+), F#(%-?%d+) %]$", pciAddress },
 }
 
-function READERS.type(spelt)
-  return values.ofType(spelt:gsub("[ |,]+", ","), types.deviceType)
-end
-
----"1002h"; in the first version, decimal.
-function READERS.hex(spelt)
-  return values.integer((spelt:gsub("^(%x+)h$", "0x%1")))
-end
-
-function READERS.megahertz(spelt)
-  return values.integer(spelt:match "^(%d+)M[hH]z$")
-end
-
-function READERS.topology(spelt)
-  local bus, device, part = spelt:match "^PCI%[ B#(%-?%d+), D#(%-?%d+), F#(%-?%d+) %]$"
-  return bus and values.pcieTopology(tonumber(bus, 10), tonumber(device, 10), tonumber(part, 10))
+---@param line clinfo.AmdLine
+---@return clinfo.Entry
+local function property(line)
+  local spelling = SPELLINGS[line.show]
+  return dialect.property(line.name, spelling and function(spelt, type)
+    return values.ofType(spelt:gsub(spelling[1], spelling[2]), type)
+  end)
 end
 
 ---@param line clinfo.AmdLine
@@ -114,7 +104,7 @@ local function addLines(lines)
     elseif line.show == "address" then
       entries[label] = { role = "heading" } -- a handle means nothing outside its process
     else
-      entries[label] = dialect.property(line.name, READERS[line.show])
+      entries[label] = property(line)
     end
   end
 end

@@ -26,6 +26,7 @@ local values = require "clinfo.reports.read.values"
 ---@field split fun(line: string): string, string the label and the value of a line
 ---@field splitCollapsed? fun(line: string, under: table?): string, string the same where runs of spaces were made one
 ---@field empty? string what stands for an empty value
+---@field garbled? table<string, true> its labels with one character left out, once they were needed
 ---@field first table<string, true> the properties with which a platform and a device begin
 ---@field beforeProbe table<string, true> the properties after which a version may build its test kernel
 ---@field shownBits table<string, integer> the bits that it can tell, for bit fields of which it cannot tell all
@@ -41,11 +42,9 @@ local dialect = {
   },
 }
 
--- Far above any real list, and keeps the time to join its pieces linear.
-local LONGEST_KERNELS = 4096
-
 ---Whether a property is spelt as a list of names or handles. CL_DEVICE_TYPE does not count: it must be readable,
----since choosing a device needs it.
+---since choosing a device needs it. This also drops the floating-point atomics of clinfo's raw form, which misnames
+---them and repeats the global ones in place of the local ones.
 ---@param row clinfo.Property
 ---@return boolean
 local function isListOfNames(row)
@@ -54,22 +53,9 @@ local function isListOfNames(row)
   return isList or row.type.kind == "bits" and row.name ~= "CL_DEVICE_TYPE"
 end
 
----The list of built-in kernels has no spaces, so it is often the one line that a wide terminal wraps.
----@param line string
----@param answers clinfo.Answers
----@return boolean
-local function continueKernels(line, answers)
-  local list = answers.CL_DEVICE_BUILT_IN_KERNELS
-  local isRest = type(list) == "string" and #list < LONGEST_KERNELS and list ~= "" and line:find "^[%w_.;]+$" ~= nil
-  if isRest then
-    answers.CL_DEVICE_BUILT_IN_KERNELS = list .. line
-  end
-  return isRest
-end
-
 ---The entry of a line that holds one property.
 ---@param name string
----@param read? fun(value: string, row: clinfo.Property): any for a value that `values.read` cannot read
+---@param read? clinfo.ValueReader for a spelling that only this dialect has
 ---@return clinfo.Entry
 function dialect.property(name, read)
   local row = properties.byName[name]
@@ -79,16 +65,9 @@ function dialect.property(name, read)
     isProbe = row.probe,
     isExtensions = row.type.name == "extensions",
     isListOfNames = isListOfNames(row),
-    continue = row.name == "CL_DEVICE_BUILT_IN_KERNELS" and continueKernels or nil,
     read = function(value, answers)
-      local answer
-      if read then
-        answer = values.failure(value, row) or read(value, row)
-      else
-        answer = values.read(row, value)
-      end
-      answers[row.name] = answer
-      return answer ~= nil
+      answers[row.name] = values.read(row, value, read)
+      return answers[row.name] ~= nil
     end,
   }
 end

@@ -2,8 +2,11 @@
 local KNOWN = require "clinfo.model.extension_names"
 local pasted = require "clinfo.reports.read.pasted"
 local refusal = require "clinfo.reports.read.refusal"
+local types = require "clinfo.model.properties.types"
 
 local lists = {}
+
+local ALL_KNOWN = (" %s "):format(table.concat(KNOWN, " "))
 
 ---@param list string
 ---@return string
@@ -15,14 +18,7 @@ end
 ---@return boolean isKnown
 ---@return boolean isPrefix of a known name
 local function lookUp(name)
-  local isPrefix = false
-  for _, known in ipairs(KNOWN) do
-    if known == name then
-      return true, true
-    end
-    isPrefix = isPrefix or known:sub(1, #name) == name
-  end
-  return false, isPrefix
+  return ALL_KNOWN:find(" " .. name .. " ", 1, true) ~= nil, ALL_KNOWN:find(" " .. name, 1, true) ~= nil
 end
 
 ---Whether someone put "..." or the like in a list, or a pager its mark of a clipped line.
@@ -39,10 +35,7 @@ end
 ---@return boolean lacksSome whether `list` lacks one of them
 ---@return boolean hasMore whether `list` has one, before its last, that is not among them
 local function compare(list, versioned)
-  local names, unmatched, lacksSome = {}, {}, false
-  for name in list:gmatch "%S+" do
-    unmatched[name] = true
-  end
+  local names, unmatched, lacksSome = {}, types.extensions.digest(list), false
   for position, extension in ipairs(versioned or {}) do
     names[position], lacksSome = extension.name, lacksSome or unmatched[extension.name] == nil
     unmatched[extension.name] = false
@@ -103,12 +96,17 @@ function lists.unclip(description, widest)
 end
 
 ---What a line adds to the list on the line above, if it is its rest. A terminal wraps inside a name, an editor between.
+---The list of built-in kernels has no spaces, so it is often the one line that a wide terminal wraps.
+---@param entry clinfo.Entry
 ---@param above string
 ---@param line string
 ---@return string?
-function lists.continuation(above, line)
+function lists.continuation(entry, above, line)
+  if entry.name == "CL_DEVICE_BUILT_IN_KERNELS" then
+    return not pasted.isEllipsis(line) and line:match "^[%w_.;]+$" or nil
+  end
   local first, others = line:match "^([%w_]+)(.*)$"
-  if not first or others:gsub("%f[ ] +cl%w*_[%w_]*", ""):gsub("^ +cl?$", "") ~= "" then
+  if not (entry.isExtensions and first) or others:gsub("%f[ ] +cl%w*_[%w_]*", ""):gsub("^ +cl?$", "") ~= "" then
     return nil
   elseif first:find "^cl%w*_" then
     return " " .. line

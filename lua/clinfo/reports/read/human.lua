@@ -9,6 +9,8 @@ local words = require "clinfo.reports.format.words"
 local written = require "clinfo.reports.format.values"
 
 local CHECKLISTS = { checklist = true, floatingPoint = true, svm = true, hostQueue = true }
+-- The types of lists with a line for each item, which ends in a parenthesis.
+local ITEM_PER_LINE = { nameVersions = true, queueFamiliesIntel = true, svmTypes = true }
 local LONGEST_LABEL = 60
 
 -- Labels of earlier versions, with a property of the line that they have become.
@@ -87,16 +89,6 @@ local function numberBefore(suffix)
   end
 end
 
----Readers of the items that stand on lines of their own, by the name of the list's type.
----@type table<string, fun(line: string): any>
-local ITEMS = {
-  nameVersions = values.nameVersion,
-  queueFamiliesIntel = values.queueFamily,
-  svmTypes = function(line)
-    return (values.ofType(line, types.svmTypes) or {})[1]
-  end,
-}
-
 ---@param name string
 ---@param member string
 ---@param type clinfo.PropertyType
@@ -118,12 +110,11 @@ local function singleLine(line)
   local row = properties.byName[line.names[1]]
   local show = row.field == "subGroupSizesIntel" and "sizes" or line.show -- as older versions write them
   local entry = dialect.property(row.name, line.suffix and numberBefore(line.suffix) or humanValues.single[show])
-  local readItem = ITEMS[row.type.name]
-  if readItem then
+  if ITEM_PER_LINE[row.type.name] then
     function entry.continue(text, answers)
-      local list, item = answers[row.name], readItem(text)
-      list[#list + 1] = item
-      return item ~= nil
+      local items = text:sub(-1) == ")" and values.ofType(text, row.type) or {}
+      table.insert(answers[row.name], items[1])
+      return items[1] ~= nil
     end
   end
   if row.type == types.queueFamiliesIntel then
@@ -144,10 +135,10 @@ local function addLines(lines)
       heading = { role = "heading", under = {} }
       entries[label] = heading
     else
-      local entry = (CHECKLISTS[line.show] and checklist or line.names[2] and combinedLine or singleLine)(line)
+      local entryOf = CHECKLISTS[line.show] and checklist or line.names[2] and combinedLine or singleLine
       -- A line of a build log may well begin with "int" or "Global".
       local scope = label:find " " and entries or heading.under
-      scope[label] = entry
+      scope[label] = entryOf(line)
     end
   end
 end

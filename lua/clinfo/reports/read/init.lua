@@ -8,15 +8,13 @@ local refusal = require "clinfo.reports.read.refusal"
 local saved = {}
 
 local LARGEST = 16 * 1024 * 1024
-local TOO_LARGE = "the report is larger than the limit of 16 MiB"
-local CHUNK = 64 * 1024
 
 ---@param text string
 ---@return clinfo.Machine?
 ---@return string? message
 function saved.parse(text)
   if #errors.checkType(text, "string", "the report") > LARGEST then
-    return nil, TOO_LARGE
+    return nil, "the report is larger than the limit of 16 MiB"
   end
   local description, message = refusal.catch(forms.describe, text)
   if not description then
@@ -25,32 +23,16 @@ function saved.parse(text)
   return machine.fromDescription(description), nil
 end
 
----Reads no further than just past the limit, so that an endless file is refused too.
----@param file file*
----@return string?
----@return string? message
-local function contents(file)
-  local chunks, size = {}, 0
-  repeat
-    local chunk, message = file:read(CHUNK)
-    if message then
-      return nil, message
-    end
-    chunks[#chunks + 1], size = chunk, size + #(chunk or "")
-  until not chunk or size > LARGEST
-  return table.concat(chunks)
-end
-
----Reads the report in an open file.
+---Reads the report in an open file, no further than just past the limit, so that an endless file is refused too.
 ---@param file file*
 ---@param name string begins a message
 ---@return clinfo.Machine?
 ---@return string? message
 function saved.read(file, name)
   local loaded
-  local text, message = contents(file)
-  if text then
-    loaded, message = saved.parse(text)
+  local text, message = file:read(LARGEST + 1)
+  if not message then
+    loaded, message = saved.parse(text or "")
   end
   if not loaded then
     return nil, ("%s: %s"):format(printable(name), message)

@@ -5,6 +5,7 @@ local layout = require "clinfo.reports.format.layout"
 local properties = require "clinfo.model.properties"
 local refusal = require "clinfo.reports.read.refusal"
 local syntax = require "clinfo.reports.read.json_syntax"
+local types = require "clinfo.model.properties.types"
 local values = require "clinfo.reports.read.values"
 
 ---@alias clinfo.JsonReader fun(value: any, type: clinfo.PropertyType): any nil if the value is not of that type
@@ -15,22 +16,12 @@ local function integer(value)
   return type(value) == "number" and math.tointeger(value) or nil
 end
 
----@param array any
----@param element clinfo.PropertyType
----@param read clinfo.JsonReader
----@return any[]?
-local function listOf(array, element, read)
-  if not syntax.isArray(array) then
-    return nil
-  end
-  local list = {}
-  for position, item in ipairs(array) do
-    list[position] = read(item, element)
-    if list[position] == nil then
-      return nil
-    end
-  end
-  return list
+---@param object any
+---@param key string
+---@return (integer|true)?
+local function errorIn(object, key)
+  local code = syntax.member(object, key)
+  return code == true or integer(code)
 end
 
 ---@param object any
@@ -55,7 +46,7 @@ end
 ---@return any
 local function plain(value, type, read)
   if type.kind == "list" then
-    return listOf(value, type.element, read)
+    return syntax.isArray(value) and values.all(value, read, type.element) or nil
   elseif type.kind == "record" then
     return recordOf(value, type, read)
   elseif type.kind == "boolean" then
@@ -65,33 +56,32 @@ local function plain(value, type, read)
   end
 end
 
----@param encoded string
----@return string
-local function percentDecoded(encoded)
-  return (encoded:gsub("%%(%x%x)", function(code)
-    return string.char(tonumber(code, 16))
-  end))
-end
-
 ---An answer under "_exact": itself, with its strings percent-encoded.
 ---@type clinfo.JsonReader
 local function exact(value, expected)
   if type(value) == "string" then
-    local bytes = percentDecoded(value)
+    local bytes = values.unhex(value, "%%(%x%x)")
     return (expected.kind == "string" or expected.kind == "bytes" and #bytes == expected.size) and bytes or nil
   end
   return plain(value, expected, exact)
 end
 
+---@param object any
+---@param key string
+---@return string?
+local function exactText(object, key)
+  return exact(syntax.member(object, key), types.string)
+end
+
+---@param row clinfo.Property
 ---@param value any
----@return clinfo.Failure?
-local function exactFailure(value)
-  local code = syntax.member(value, "error")
-  local failure = (code == true or integer(code)) and { error = integer(code) or true } or nil
-  for _, key in ipairs(failure and { "step", "log" } or {}) do
-    failure[key] = exact(syntax.member(value, key), properties.byName.CL_DEVICE_NAME.type)
+---@return any
+local function exactAnswerOf(row, value)
+  local code = errorIn(value, "error")
+  if code then
+    return { error = code, step = exactText(value, "step"), log = exactText(value, "log") }
   end
-  return failure
+  return exact(value, row.type)
 end
 
 ---The number in a bit field or a version; clinfo spells the key in two ways.
@@ -101,52 +91,34 @@ local function rawNumber(value)
   return integer(syntax.member(value, "raw") or syntax.member(value, " raw "))
 end
 
----Lists that are written as an object keyed by name: how to read the rest of an item.
----@type table<string, fun(name: string, value: any): table?>
+---Lists that are written as an object keyed by name: how to read a member.
+---@type table<string, fun(member: {key: string, value: any}): table?>
 local KEYED = {}
 
-function KEYED.nameVersions(name, value)
-  local version = rawNumber(value)
-  return version and { name = name, version = version }
+function KEYED.nameVersions(member)
+  local version = rawNumber(member.value)
+  return version and { name = member.key, version = version }
 end
 
-function KEYED.queueFamiliesIntel(name, value)
+function KEYED.queueFamiliesIntel(member)
   local family = {
-    name = name,
-    count = integer(syntax.member(value, "count")),
-    properties = rawNumber(syntax.member(value, "proprerties")),
-    capabilities = rawNumber(syntax.member(value, "capabilities")),
+    name = member.key,
+    count = integer(syntax.member(member.value, "count")),
+    properties = rawNumber(syntax.member(member.value, "proprerties")),
+    capabilities = rawNumber(syntax.member(member.value, "capabilities")),
   }
   return family.count and family.properties and family.capabilities and family
-end
-
----@param object table
----@param readItem fun(name: string, value: any): table?
----@return table[]?
-local function keyedList(object, readItem)
-  local list = {}
-  for name, value in syntax.members(object) do
-    local item = readItem(name, value)
-    if not item then
-      return nil
-    end
-    list[#list + 1] = item
-  end
-  return list
 end
 
 ---An answer in clinfo's spelling. What JSON has no type for is a string in raw form.
 ---@type clinfo.JsonReader
 local function spelt(value, expected)
   if type(value) == "string" then
-    if expected.kind == "string" then
-      return value
-    end
-    return values.ofType(value, expected)
+    return expected.kind == "string" and value or values.ofType(value, expected)
   elseif KEYED[expected.name] then
-    return syntax.isObject(value) and keyedList(value, KEYED[expected.name]) or nil
+    return syntax.isObject(value) and values.all(value, KEYED[expected.name]) or nil
   elseif expected.kind == "list" and expected.element.kind == "enum" then
-    return listOf(value, expected, function(item)
+    return plain(value, expected, function(item)
       return type(item) == "string" and (values.ofType(item, expected) or {})[1] or integer(item)
     end)
   end
@@ -165,25 +137,18 @@ local function answerOf(row, value)
   return values.read(row, value)
 end
 
----@param row clinfo.Property
----@param value any
----@return any
-local function exactAnswerOf(row, value)
-  return exactFailure(value) or exact(value, row.type)
-end
-
 ---Keys that are not known are passed over: a later version may add some.
 ---@param object table
 ---@param kind string
 ---@param read fun(row: clinfo.Property, value: any): any
 ---@param answers clinfo.Answers
 local function addAnswers(object, kind, read, answers)
-  for name, value in syntax.members(object) do
-    local row = properties.byName[name]
+  for _, member in ipairs(object) do
+    local row, value = properties.byName[member.key], member.value
     if row and row.kind == kind and layout.lineOf[row.name] and value ~= syntax.null and answers[row.name] == nil then
       answers[row.name] = read(row, value)
       if answers[row.name] == nil then
-        refusal.raise("the report is damaged: a %s's %s has a value that cannot be read", kind, name)
+        refusal.raise("the report is damaged: a %s's %s has a value that cannot be read", kind, member.key)
       end
     end
   end
@@ -217,19 +182,9 @@ end
 ---@param key string
 ---@return clinfo.Answers[]
 local function devicesIn(group, key)
-  local devices = {}
-  for position, device in ipairs(arrayIn(group, key)) do
-    devices[position] = answersOf(device, "device")
-  end
-  return devices
-end
-
----@param group any
----@param key string
----@return (integer|true)?
-local function errorIn(group, key)
-  local code = syntax.member(group, key)
-  return code == true or integer(code)
+  return values.all(arrayIn(group, key), function(device)
+    return answersOf(device, "device")
+  end) --[[@as table]]
 end
 
 ---@param root table
@@ -255,10 +210,8 @@ end
 ---@param listed any what stands under "_gaps"
 local function addGaps(description, listed)
   for _, gap in ipairs(syntax.isArray(listed) and listed or {}) do
-    local function text(key)
-      return exact(syntax.member(gap, key), properties.byName.CL_DEVICE_NAME.type)
-    end
-    gaps.add(description, text "kind" or "properties", text "address", text "message" or "the report is not whole")
+    local message = exactText(gap, "message") or "the report is not whole"
+    gaps.add(description, exactText(gap, "kind") or "properties", exactText(gap, "address"), message)
   end
 end
 

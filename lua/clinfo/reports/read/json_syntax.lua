@@ -52,23 +52,19 @@ end
 ---@return integer after
 ---@return string? replacement
 local function scanWord(report, position)
-  local digits, after = report:match("^(0x%x+)()", position) -- clinfo prints device ids so
-  if not digits then
-    digits, after = report:match("^(%-?%d[%d.eE+-]*)()", position)
-  end
+  -- clinfo prints device ids in hexadecimal.
+  local digits = report:match("^0x%x+", position) or report:match("^%-?%d[%d.eE+-]*", position)
   if digits then
     -- From 2^63 on dkjson would round to a float, so write the integer that Lua wraps it to.
     local integer = (#digits > 18 or digits:find "x") and values.integer(digits)
-    return after, integer and ("%d"):format(integer) or nil
+    return position + #digits, integer and ("%d"):format(integer) or nil
   end
-  local word
-  word, after = report:match("^(%a*)()", position)
+  local word = report:match("^%a*", position)
+  local failure = report:match('^(<[^<>"\\\n]*>)%s*}', position) -- one that clinfo forgot to quote
   if LITERALS[word] then
-    return after
-  end
-  word, after = report:match('^(<[^<>"\\\n]*>)()%s*}', position) -- a failure that clinfo forgot to quote
-  if word and word:find "_WITH_VERSION" then
-    return after, '"' .. word .. '"'
+    return position + #word
+  elseif failure and failure:find "_WITH_VERSION" then
+    return position + #failure, '"' .. failure .. '"'
   end
   return skipForeignText(report, position), " "
 end
@@ -105,7 +101,7 @@ local function mend(report, position)
   return table.concat(pieces) .. report:sub(copied, position - 1), position
 end
 
--- An object is decoded as the list of its keys and values in turn, since clinfo repeats keys and their order counts.
+-- An object is decoded as the list of its pairs of key and value, since clinfo repeats keys and their order counts.
 local Object = {
   __newindex = function(members, key, value)
     if type(key) ~= "string" then
@@ -116,8 +112,7 @@ local Object = {
         refusal.quote(key)
       )
     end
-    rawset(members, #members + 1, key)
-    rawset(members, #members + 1, value)
+    rawset(members, #members + 1, { key = key, value = value })
   end,
 }
 local Array = {}
@@ -136,25 +131,14 @@ function syntax.isArray(value)
   return getmetatable(value) == Array
 end
 
----Walks an object's keys and values in their order.
----@param object table
----@return fun(): string?, any
-function syntax.members(object)
-  local position = -1
-  return function()
-    position = position + 2
-    return object[position], object[position + 1]
-  end
-end
-
 ---The last value of that key; nil if there is none, or if `object` is no object.
 ---@param object any
 ---@param key string
 ---@return any
 function syntax.member(object, key)
-  for position = syntax.isObject(object) and #object - 1 or 0, 1, -2 do
-    if object[position] == key then
-      return object[position + 1]
+  for position = syntax.isObject(object) and #object or 0, 1, -1 do
+    if object[position].key == key then
+      return object[position].value
     end
   end
 end

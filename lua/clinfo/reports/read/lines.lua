@@ -24,7 +24,7 @@ local LONGEST_FAREWELL = 40 -- lines between a report and the shell's word on ho
 ---@field under? table<string, clinfo.Entry> the labels that have a meaning just here
 ---@field isOver? boolean whether other text has taken over
 ---@field wrapped? string[] the pieces so far of the list in `entry`, if it is wrapped
----@field wrappedAt? integer the latest line that is the rest of a list of extensions
+---@field isWrapped? boolean whether any list of extensions is
 ---@field strayAt? integer the first line that may be the rest of any other
 ---@field told integer the bits that the lines under `entry` have told so far
 ---@field bits integer those of them that are set
@@ -34,7 +34,7 @@ Reader.__index = Reader
 ---Only a list of extensions shows where it goes on. Once one is wrapped, any stray line may be the rest of a value.
 ---@param line integer?
 function Reader:checkWrapping(line)
-  if self.wrappedAt and line then
+  if self.isWrapped and line then
     refusal.raise("the long lines of the report were wrapped, as near line %d; save it with `clinfo > FILE`", line)
   end
 end
@@ -123,24 +123,20 @@ function Reader:take(entry, value)
   return entry.read(value, block.answers)
 end
 
----Every label of a dialect with one character left out.
----@type table<clinfo.Dialect, table<string, true>>
-local garbledLabels = {}
-
+---Whether a label is one of the dialect's with one character left out.
 ---@param dialect clinfo.Dialect
 ---@param label string
----@return boolean
+---@return boolean?
 local function isGarbled(dialect, label)
-  if not garbledLabels[dialect] then
-    local garbled = {}
+  if not dialect.garbled then
+    dialect.garbled = {}
     for known in pairs(dialect.entries) do
       for position = 1, #known >= SHORTEST_TELLING_LABEL and #known or 0 do
-        garbled[known:sub(1, position - 1) .. known:sub(position + 1)] = true
+        dialect.garbled[known:sub(1, position - 1) .. known:sub(position + 1)] = true
       end
     end
-    garbledLabels[dialect] = garbled
   end
-  return garbledLabels[dialect][label] == true
+  return dialect.garbled[label]
 end
 
 ---Takes a line without a label that adds to the latest property: an item, or the rest of a wrapped list.
@@ -152,9 +148,9 @@ function Reader:continue(line)
   if entry and answer and entry.continue and self.strangers < 2 then
     return entry.continue(line, self.block.answers)
   end
-  local rest = self.above and entry and entry.isExtensions and extensionLists.continuation(self.above, line)
-  if rest and type(answer) == "string" then
-    self.wrapped, self.wrappedAt = self.wrapped or { answer }, self.line
+  local rest = self.above and entry and extensionLists.continuation(entry, self.above, line)
+  if rest and type(answer) == "string" and (answer ~= "" or entry.isExtensions) then
+    self.wrapped, self.isWrapped = self.wrapped or { answer }, self.isWrapped or entry.isExtensions
     table.insert(self.wrapped, rest)
     return true
   end
@@ -225,7 +221,7 @@ function Reader:pass(line)
   end
   local isEllipsis = self.strangers < 2 and not self.outline.ended and pasted.isEllipsis(line)
   if isEllipsis then
-    if self.entry and self.entry.continue and type(self.block.answers[self.entry.name]) == "table" then
+    if self.entry and self.entry.continue then
       self.block.answers[self.entry.name] = nil -- the list may go on
     end
     self:abridge()
@@ -246,15 +242,13 @@ local function read(body, dialect, firstLine)
   local reader = setmetatable({ lines = {}, dialect = dialect, outline = outline.new(dialect.first) }, Reader)
   reader.split = not isPadded and dialect.splitCollapsed or dialect.split
   reader.strangers, reader.told, reader.bits, reader.following = 2, 0, 0, {}
-  local position = 1
-  while position <= #body do
-    local stop = body:find("\n", position, true) or #body + 1
-    reader.lines[#reader.lines + 1], position = body:sub(position, stop - 1), stop + 1
+  for line in body:gmatch "([^\n]*)\n?" do
+    table.insert(reader.lines, line)
   end
   for index, padded in ipairs(reader.lines) do
     local line = pasted.bare(padded)
     reader.line, reader.index = firstLine + index - 1, index
-    reader.isUnterminated = index == #reader.lines and position > #body + 1
+    reader.isUnterminated = index == #reader.lines and body:sub(-1) ~= "\n"
     local isMeant = line ~= "" and not reader.isOver and reader:read(line)
     if isMeant then
       reader.strangers, reader.following, reader.isAbridged = 0, {}, nil

@@ -13,22 +13,10 @@ local entries = {
 }
 local shownBits = {}
 
----clinfo misnames these bits and repeats the global ones in place of the local ones, so such a line tells nothing.
----@param entry clinfo.Entry
-local function distrustAtomics(entry)
-  local read = assert(entry.read)
-  function entry.read(value, answers)
-    return value:find "^CL_GLOBAL_" ~= nil or read(value, answers)
-  end
-end
-
 for name, row in pairs(properties.byName) do
   if layout.lineOf[row.name] then
     entries[name] = dialect.property(name)
     shownBits[name] = row.type.kind == "bits" and written.shownBits(row) or nil
-    if row.type.name == "fpAtomics" then
-      distrustAtomics(entries[name])
-    end
   end
 end
 entries.CL_DEVICE_TERMINATE_CAPABILITY_KHR_2x = entries.CL_DEVICE_TERMINATE_CAPABILITY_KHR

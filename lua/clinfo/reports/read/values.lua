@@ -47,22 +47,44 @@ function values.failure(spelt, row)
   return spelt:find "^<.* : size mismatch %([%w ,]*%)>$" and { error = true } or nil
 end
 
----Reads every match of `item`; nil if one cannot be read.
+---Reads every item of a list; nil if one cannot be read.
+---@param items any[]
+---@param read fun(item: any, type: clinfo.PropertyType): any
+---@param type? clinfo.PropertyType
+---@return any[]?
+function values.all(items, read, type)
+  local list = {}
+  for position, item in ipairs(items) do
+    list[position] = read(item, type --[[@as clinfo.PropertyType]])
+    if list[position] == nil then
+      return nil
+    end
+  end
+  return list
+end
+
+---Reads every match of `item`, as `all` does.
 ---@param spelt string
 ---@param item string a pattern
 ---@param read clinfo.ValueReader
 ---@param type? clinfo.PropertyType
 ---@return any[]?
 function values.each(spelt, item, read, type)
-  local list = {}
+  local pieces = {}
   for piece in spelt:gmatch(item) do
-    local answer = read(trim(piece), type --[[@as clinfo.PropertyType]])
-    if answer == nil then
-      return nil
-    end
-    list[#list + 1] = answer
+    pieces[#pieces + 1] = trim(piece)
   end
-  return list
+  return values.all(pieces, read, type)
+end
+
+---The bytes for which the pairs of hexadecimal digits that `pattern` captures stand.
+---@param spelt string
+---@param pattern string
+---@return string
+function values.unhex(spelt, pattern)
+  return (spelt:gsub(pattern, function(code)
+    return string.char(tonumber(code, 16))
+  end))
 end
 
 ---@type table<table, table<string, integer>>
@@ -101,13 +123,8 @@ end
 ---@param spelt string
 ---@return string
 local function unescape(spelt)
-  if not spelt:find("\\x", 1, true) then
-    return spelt
-  end
-  local bytes = spelt:gsub("\\x(%x%x)", function(code)
-    return string.char(tonumber(code, 16))
-  end)
-  return text.printable(bytes) == spelt and bytes or spelt
+  local bytes = values.unhex(spelt, "\\x(%x%x)")
+  return bytes ~= spelt and text.printable(bytes) == spelt and bytes or spelt
 end
 
 ---Readers by a line's `show`, by a type's name and by its kind; the first that exists is used.
@@ -122,11 +139,7 @@ end
 
 function byKind.bytes(spelt, type)
   local digits = spelt:gsub("%-", "")
-  if #digits == 2 * type.size and not digits:find "%X" then
-    return (digits:gsub("..", function(byte)
-      return string.char(tonumber(byte, 16))
-    end))
-  end
+  return #digits == 2 * type.size and not digits:find "%X" and values.unhex(digits, "..") or nil
 end
 
 function byKind.bits(spelt, type)
@@ -152,19 +165,12 @@ function byName.version(spelt)
   return version and (not dotted or dotted == written.version(version)) and version or nil
 end
 
----One line of a list of names with versions, in human form.
----@param spelt string
----@return {name: string, version: integer}?
-function values.nameVersion(spelt)
-  local name, packed, dotted = (" " .. spelt):match "^(.*) (%w+) (%([%d.]+%))$"
-  local version = name and byName.version(packed .. " " .. dotted, types.version)
-  return version and { name = unescape(trim(name)), version = version }
-end
-
+---In human form each line is a list of one.
 function byName.nameVersions(spelt)
   if spelt:sub(-1) == ")" then
-    local first = values.nameVersion(spelt)
-    return first and { first }
+    local name, packed, dotted = (" " .. spelt):match "^(.*) (%w+) (%([%d.]+%))$"
+    local version = name and byName.version(packed .. " " .. dotted, types.version)
+    return version and { { name = unescape(trim(name)), version = version } }
   end
   local list, position, padded = {}, 1, spelt .. " "
   while position < #padded do
@@ -190,19 +196,12 @@ function byName.pciBusInfo(spelt)
     }
 end
 
----@param bus integer
----@param device integer
----@param part integer
----@return table
-function values.pcieTopology(bus, device, part)
-  -- The members are signed bytes, which print with their sign extended.
-  return { type = TOPOLOGY_PCIE, pciBus = bus & 0xFF, pciDevice = device & 0xFF, pciFunction = part & 0xFF }
-end
-
+---The members are signed bytes, which print with their sign extended.
 function byName.topologyAmd(spelt)
   local address = byName.pciBusInfo(spelt, types.pciBusInfo)
   if address then
-    return values.pcieTopology(address.pciBus, address.pciDevice, address.pciFunction)
+    local bus, device, part = address.pciBus & 0xFF, address.pciDevice & 0xFF, address.pciFunction & 0xFF
+    return { type = TOPOLOGY_PCIE, pciBus = bus, pciDevice = device, pciFunction = part }
   end
   local kind = (spelt == "" or spelt == "CL_NONE") and TOPOLOGY_NONE
     or values.integer(spelt:match "^<unknown %((%d+)%)")
@@ -227,18 +226,11 @@ function byName.svmTypes(spelt, type)
   return spelt:gsub("%([^()]*%) ?", "") == "" and values.each(spelt, "%(([^()]*)%)", byKind.bits, type.element) or nil
 end
 
----The first of a queue family's three lines in human form.
----@param spelt string
----@return table?
-function values.queueFamily(spelt)
-  local name, count = spelt:match "^(.*)%((%d+)%)$"
-  return name and { name = unescape(trim(name)), count = tonumber(count, 10), properties = 0, capabilities = 0 }
-end
-
+---In human form a family's line is a list of one, and the two lines below it give the rest.
 function byName.queueFamiliesIntel(spelt)
-  local first = values.queueFamily(spelt)
-  if first then
-    return { first }
+  local title, size = spelt:match "^(.*)%((%d+)%)$"
+  if title then
+    return { { name = unescape(trim(title)), count = tonumber(size, 10), properties = 0, capabilities = 0 } }
   end
   local list, position, packed = {}, 1, spelt:gsub(" | ", "|") .. " "
   while position < #packed do
@@ -260,26 +252,19 @@ function byShow.handles(spelt)
 end
 
 function byShow.interops(spelt)
-  local list = {}
-  for group in spelt:gmatch "[^|,]+" do
-    for word in group:gsub(" %(", "("):gmatch "%S+" do
-      local kind = interops[word] or values.integer(word)
-      if not kind then
-        return nil
-      end
-      list[#list + 1] = kind
-    end
-    list[#list + 1] = 0
-  end
-  return list
+  -- A zero ends each group.
+  return values.each(spelt:gsub(" %(", "("):gsub("[^|,]+", "%0 0 "), "[^%s|,]+", function(word)
+    return interops[word] or values.integer(word)
+  end)
 end
 
 ---The answer or the failure that a line of the report spells.
 ---@param row clinfo.Property
 ---@param spelt string
+---@param read? clinfo.ValueReader in place of the one for its type
 ---@return any
-function values.read(row, spelt)
-  local read = byShow[layout.lineOf[row.name].show] or values.ofType
+function values.read(row, spelt, read)
+  read = read or byShow[layout.lineOf[row.name].show] or values.ofType
   -- Until 2016 the log of a failed build stood in the place of the kernel probe's answer.
   local isLog = row.probe and (spelt:find "%a%a%a" or not spelt:find "%d")
   return values.failure(spelt, row) or isLog and { error = CL_BUILD_PROGRAM_FAILURE } or read(spelt, row.type)
