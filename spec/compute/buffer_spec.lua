@@ -1,5 +1,6 @@
 local cl = require "clinfo"
 local compute = require "spec.support.compute"
+local quirksOf = require "clinfo.model.quirks"
 local raises = compute.raises
 
 describe("a buffer", function()
@@ -218,7 +219,14 @@ describe("a buffer", function()
       queue:launch(kernel, count, nil, buffer)
       assert.equal(2, queue:read(buffer)[count][16])
     end
-    raises("multiple of 128 bytes", context.createBuffer, context, "int", cl.array("int", 64):slice(1), "USE_BUFFER")
+    local slice = cl.array("float", 17):fill(1):slice(1)
+    if quirksOf(context.device).needsAlignedHostMemory then
+      raises("multiple of 128 bytes", context.createBuffer, context, "float16", slice, "USE_BUFFER")
+    else
+      local buffer = context:createBuffer("float16", slice, "USE_BUFFER")
+      queue:launch(kernel, 1, nil, buffer)
+      assert.equal(3, queue:read(buffer)[1][16])
+    end
   end)
 
   it("shares its host side with its sub-buffers", function()

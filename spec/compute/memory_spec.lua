@@ -6,19 +6,31 @@ local run = require "spec.support.run"
 local raises = compute.raises
 
 describe("a long fill", function()
-  -- Prints each piece. Only its last element is really filled, so that the rest of the buffer takes no memory.
+  -- Prints each fill, and counts the copies. Only the last element of each is really written, so that the rest of the
+  -- buffer takes no memory.
   local CODE = [[
     local core = require "clinfo.core"
-    local fill, latest = core.fill, nil
+    local fill, copy, latest, copies, reached = core.fill, core.copy, nil, 0, nil
     function core.fill(on, after, buffer, pattern, offset, bytes)
-      io.write(("%d+%d%s "):format(offset, bytes, after and after[1] == latest and " in turn" or ""))
-      latest = fill(on, after, buffer, pattern, offset + bytes - #pattern, #pattern)
+      io.write(("%d+%d "):format(offset, bytes))
+      latest, copies, reached = fill(on, after, buffer, pattern, bytes > 1 << 30 and offset + bytes - 1 or offset,
+        bytes > 1 << 30 and 1 or bytes), 0, nil
+      return latest
+    end
+    function core.copy(on, after, source, target, from, to, size)
+      assert(after[1] == latest and to[1] == (reached or to[1]), "the pieces are not in turn")
+      latest = copy(on, after, source, target, { from[1] + size[1] - 1 }, { to[1] + size[1] - 1 }, { 1 })
+      copies, reached = copies + 1, to[1] + size[1]
       return latest
     end
     local chars, events = context:createBuffer("char", (1 << 31) + 9), {}
-    print()
+    print(copies)
     queue:putFillBuffer(chars, 7, 1, #chars - 1, events)
-    print(queue:read(chars, nil, #chars - 1)[1], #events, events[1]:getDuration() > 1000)
+    print(copies, queue:read(chars, nil, #chars - 1)[1], #events, events[1]:getDuration() > 1000)
+    queue:putFillBuffer(chars, 8, #chars - 2, 2)
+    print(copies, queue:read(chars, nil, #chars - 1)[1])
+    queue:putFillBuffer(chars, 9, 16, 2)
+    print(copies)
   ]]
 
   local function pieces(platform)
@@ -27,13 +39,12 @@ describe("a long fill", function()
     return (compute.script(CODE, (fake.env(machine))))
   end
 
-  it("goes in pieces on NVIDIA, under one event that times them all", function()
-    assert.equal("0+1073741824 1073741824+1073741824 in turn 2147483648+9 in turn \n"
-      .. "1+1073741824 1073741825+1073741824 in turn 2147483649+8 in turn 7\t1\ttrue\n", pieces "NVIDIA CUDA")
+  it("goes by copies on NVIDIA wherever it reaches far, under one event that times them all", function()
+    assert.equal("0+67108864 33\n0+67108864 33\t7\t1\ttrue\n0+2 1\t8\n16+2 0\n", pieces "NVIDIA CUDA")
   end)
 
   it("is one command elsewhere", function()
-    assert.equal("0+2147483657 \n1+2147483656 7\t1\tfalse\n", pieces "Other")
+    assert.equal("0+2147483657 0\n1+2147483656 0\t7\t1\tfalse\n2147483655+2 0\t8\n16+2 0\n", pieces "Other")
   end)
 end)
 

@@ -95,10 +95,12 @@ describe("a program", function()
   it("from a binary is built only once on PoCL 3.1, which would abort", function()
     local code = [[
       local program = context:createProgram(kernel "kernel void k() {}".program:getBinaries()):build()
-      print(pcall(program.build, program))
+      print(context.device.driverVersion, pcall(program.build, program))
     ]]
-    assert.matches("^false.*built only once", (compute.script(code, drivers.env "pocl")))
-    assert.matches("^true", (compute.script(code, drivers.env "pocl7")))
+    for _, name in ipairs { "pocl", "pocl7" } do
+      local output = compute.script(code, drivers.env(name))
+      assert.matches(output:find "^3%." and "\tfalse\t.*built only once" or "\ttrue\t", output)
+    end
   end)
 
   it("is made from SPIR-V where the driver reads it", function()

@@ -4,6 +4,7 @@ local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
+local fill = require "clinfo.compute.fill"
 local lineage = require "clinfo.compute.lineage"
 local memory = require "clinfo.compute.memory"
 local refusal = require "clinfo.compute.refusal"
@@ -72,7 +73,7 @@ local function newZeroed(notes)
   return prepared(self, function(queue)
     local bytes = self:getCLSize()
     local zeros = ("\0"):rep(math.min(bytes & -bytes, WIDEST_PATTERN))
-    event.complete(transfer.fillBytes({ queue = queue }, self, zeros, 0, bytes))
+    event.complete(fill.bytes({ queue = queue }, self, zeros, 0, bytes))
     return self
   end)
 end
@@ -133,6 +134,17 @@ function buffer.createArray(context, typeName, contents, ...)
   end)
 end
 
+---OpenCL has drivers refuse this. NVIDIA's does not, and a kernel's vector loads would then end the whole context.
+---@param notes clinfo.BufferNotes
+---@param offset integer in elements
+local function checkAligned(notes, offset)
+  local size, alignment = notes.element.size, core.notesOf(notes.context).alignment
+  if offset * size % alignment ~= 0 then
+    local message = "a sub-buffer's offset must be a multiple of %d elements (%d bytes) here, got %d"
+    errors.raise(message, math.max(alignment // (size & -size), 1), alignment, offset)
+  end
+end
+
 ---A buffer over part of this one's memory. Its host side is that part of this one's.
 ---@param offset integer in elements; most drivers need one that suits the device's `memBaseAddrAlign`
 ---@param count integer
@@ -146,18 +158,10 @@ function Buffer:createSubBuffer(offset, count, ...)
   if access & ~memory.ACCESS ~= 0 then
     errors.raise "a sub-buffer takes only READ_WRITE, READ_ONLY or WRITE_ONLY"
   end
+  checkAligned(notes, count > 0 and offset or 0)
   access = access > 0 and access or notes.flags & memory.ACCESS
   local start, flags = (notes.start or 0) + offset * size, access | notes.flags & ~memory.ACCESS
-  local view = refusal.explained(function()
-    return core.viewBuffer(self, notes.element, access, start, count * size)
-  end, function(code)
-    if code == "CL_MISALIGNED_SUB_BUFFER_OFFSET" then
-      local alignment = core.notesOf(notes.context).alignment
-      local message = "a sub-buffer's offset must be a multiple of %d elements (%d bytes) here, got %d"
-      return message:format(math.max(alignment // size, 1), alignment, offset)
-    end
-  end)
-  local part = core.note(view,
+  local part = core.note(core.viewBuffer(self, notes.element, access, start, count * size),
     { context = notes.context, element = notes.element, count = count, flags = flags, parent = self, start = start })
   core.notesOf(part).sliceOfParent = function()
     local host = self:getBuffer()

@@ -4,6 +4,7 @@ local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local eventlist = require "clinfo.compute.eventlist"
+local fill = require "clinfo.compute.fill"
 local memory = require "clinfo.compute.memory"
 local pixels = require "clinfo.compute.pixels"
 local transfer = require "clinfo.compute.transfer"
@@ -119,7 +120,7 @@ end
 ---@return clinfo.Queue
 function Put.putFillBuffer(self, buffer, value, ...)
   local call = parse(self, "no numbers after the value, or an offset and a count", NONE_OR_RANGE, ...)
-  eventlist.deliver(transfer.fill(call, buffer, value, call[1], call[2]), call.events)
+  eventlist.deliver(fill.elements(call, buffer, value, call[1], call[2]), call.events)
   return self
 end
 

@@ -3,20 +3,13 @@ local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
-local event = require "clinfo.compute.event"
 local overlap = require "clinfo.compute.overlap"
 local refusal = require "clinfo.compute.refusal"
 local staging = require "clinfo.compute.staging"
 
 local transfer = {}
 
--- OpenCL fills only with a pattern whose size is a power of two up to this, which a struct's need not be.
-local WIDEST_PATTERN = 128
-
 transfer.MAP_FLAGS = { READ = 1, WRITE = 2, READ_WRITE = 3 }
-
--- The most that one command fills on a driver that fails on long fills.
-local PIECE_ELEMENTS, PIECE_BYTES = 1 << 30, 1 << 32
 
 ---The queue and the events that a command waits for.
 ---@class clinfo.Turn
@@ -73,46 +66,6 @@ function transfer.copy(turn, source, target, sourceOffset, targetOffset, count)
     return core.marker(turn.queue, turn.after)
   end
   return core.copy(turn.queue, turn.after, source, target, sourcePlace, targetPlace, region)
-end
-
----Repeats a pattern over a range that is not empty.
----@param turn clinfo.Turn
----@param buffer clinfo.Buffer
----@param pattern string
----@param offset integer in bytes
----@param bytes integer
----@return clinfo.Event
-function transfer.fillBytes(turn, buffer, pattern, offset, bytes)
-  local piece = bytes
-  if core.notesOf(contextOf(turn.queue)).quirks.failsOnLongFills then
-    piece = math.min(bytes, PIECE_ELEMENTS * #pattern, PIECE_BYTES - PIECE_BYTES % #pattern)
-  end
-  local first = core.fill(turn.queue, turn.after, buffer, pattern, offset, piece)
-  local last = first
-  for done = piece, bytes - 1, piece do
-    last = core.fill(turn.queue, { last }, buffer, pattern, offset + done, math.min(piece, bytes - done))
-  end
-  return event.spanning(first, last)
-end
-
----@param turn clinfo.Turn
----@param buffer clinfo.Buffer
----@param value number|table
----@param offset? integer
----@param count? integer
----@return clinfo.Event
-function transfer.fill(turn, buffer, value, offset, count)
-  local notes = core.check(buffer, "buffer")
-  check.version(contextOf(turn.queue), "1.2", "filling a buffer")
-  local pattern = core.packElement(notes.element, value)
-  offset, count = check.range(offset, count, notes.count, "fill", "buffer")
-  if count == 0 then
-    return core.marker(turn.queue, turn.after)
-  elseif #pattern > WIDEST_PATTERN or #pattern & (#pattern - 1) ~= 0 then
-    local copies <close> = array.zeros(notes.element, count):fill(value)
-    return core.transfer(turn.queue, turn.after, true, buffer, copies, offset * #pattern, count * #pattern)
-  end
-  return transfer.fillBytes(turn, buffer, pattern, offset * #pattern, count * #pattern)
 end
 
 ---@param turn clinfo.Turn

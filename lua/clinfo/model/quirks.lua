@@ -12,7 +12,7 @@
 ---@field has32BitOffsets? boolean a larger global offset gives wrong ids
 ---@field failsOnManyGroups? boolean a launch of 2^32 work-groups or more crashes, or runs the wrong ones
 ---@field takesAnyGroupSize? boolean it launches a group past the device's limit, and crashes on a huge one
----@field failsOnLongFills? boolean a fill of 2^31 elements or more hangs, or stops short
+---@field failsOnLongFills? boolean a fill that reaches 2^31 elements into a buffer hangs, stops short or faults
 ---@field abortsWithoutMemory? boolean it allocates a buffer at its first use, and cannot report a failure there
 ---@field needsAlignedHostMemory? boolean a kernel crashes on a USE_BUFFER buffer that is not aligned for its vectors
 ---@field copiesNoSubBuffers? boolean a rectangular or image copy crashes on one

@@ -4,6 +4,7 @@ local arrays = require "clinfo.compute.array"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local eventlist = require "clinfo.compute.eventlist"
+local fill = require "clinfo.compute.fill"
 local memories = require "clinfo.compute.memory"
 local pixels = require "clinfo.compute.pixels"
 local transfer = require "clinfo.compute.transfer"
@@ -154,7 +155,7 @@ end
 ---@param waitList clinfo.Events?
 ---@return clinfo.Event
 function enqueue.clEnqueueFillBuffer(queue, buffer, value, offset, count, waitList)
-  return transfer.fill(turn(queue, waitList), buffer, value, offset, count)
+  return fill.elements(turn(queue, waitList), buffer, value, offset, count)
 end
 
 ---Copies a region from one image to another.
