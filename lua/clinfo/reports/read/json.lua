@@ -116,7 +116,7 @@ local function spelt(value, expected)
   if type(value) == "string" then
     return expected.kind == "string" and value or values.ofType(value, expected)
   elseif KEYED[expected.name] then
-    return syntax.isObject(value) and values.all(value, KEYED[expected.name]) or nil
+    return syntax.isObject(value) and values.all(syntax.members(value), KEYED[expected.name]) or nil
   elseif expected.kind == "list" and expected.element.kind == "enum" then
     return plain(value, expected, function(item)
       return type(item) == "string" and (values.ofType(item, expected) or {})[1] or integer(item)
@@ -138,12 +138,12 @@ local function answerOf(row, value)
 end
 
 ---Keys that are not known are passed over: a later version may add some.
----@param object table
+---@param object any
 ---@param kind string
 ---@param read fun(row: clinfo.Property, value: any): any
 ---@param answers clinfo.Answers
 local function addAnswers(object, kind, read, answers)
-  for _, member in ipairs(object) do
+  for _, member in ipairs(syntax.members(object)) do
     local row, value = properties.byName[member.key], member.value
     if row and row.kind == kind and layout.lineOf[row.name] and value ~= syntax.null and answers[row.name] == nil then
       answers[row.name] = read(row, value)
@@ -163,8 +163,8 @@ local function answersOf(object, kind)
   elseif not syntax.isObject(object) then
     refusal.raise("the report is damaged: a %s is not a JSON object", kind)
   end
-  local answers, overrides = {}, syntax.member(object, "_exact")
-  addAnswers(syntax.isObject(overrides) and overrides or {}, kind, exactAnswerOf, answers)
+  local answers = {}
+  addAnswers(syntax.member(object, "_exact"), kind, exactAnswerOf, answers)
   addAnswers(object, kind, answerOf, answers)
   return answers
 end

@@ -101,9 +101,10 @@ local function mend(report, position)
   return table.concat(pieces) .. report:sub(copied, position - 1), position
 end
 
--- An object is decoded as the list of its pairs of key and value, since clinfo repeats keys and their order counts.
+-- An object keeps a list of its members, since clinfo repeats keys and their order counts. No JSON key can reach it.
+local MEMBERS = {}
 local Object = {
-  __newindex = function(members, key, value)
+  __newindex = function(object, key, value)
     if type(key) ~= "string" then
       refusal.raise "the report is damaged: a JSON object has a value without a name"
     elseif key:find("\n", 1, true) then
@@ -112,7 +113,8 @@ local Object = {
         refusal.quote(key)
       )
     end
-    rawset(members, #members + 1, { key = key, value = value })
+    rawset(object, MEMBERS, object[MEMBERS] or {})
+    table.insert(object[MEMBERS], { key = key, value = value })
   end,
 }
 local Array = {}
@@ -131,14 +133,20 @@ function syntax.isArray(value)
   return getmetatable(value) == Array
 end
 
----The last value of that key; nil if there is none, or if `object` is no object.
+---@param object any
+---@return {key: string, value: any}[] # in their order; none if `object` is no object
+function syntax.members(object)
+  return syntax.isObject(object) and object[MEMBERS] or {}
+end
+
 ---@param object any
 ---@param key string
----@return any
+---@return any # the last value of that key
 function syntax.member(object, key)
-  for position = syntax.isObject(object) and #object or 0, 1, -1 do
-    if object[position].key == key then
-      return object[position].value
+  local members = syntax.members(object)
+  for position = #members, 1, -1 do
+    if members[position].key == key then
+      return members[position].value
     end
   end
 end
