@@ -52,6 +52,13 @@ describe("queue:run", function()
     assert.equal("step", program:createCLKernels().step.name)
   end)
 
+  it("takes arguments that are named like built-in functions", function()
+    local kernel = compute.kernel(context, "kernel void k(global float *out, int length) { *out = length; }")
+    queue:run(kernel, 1, nil, { out = out, length = 7 })
+    assert.equal(7, queue:read(out)[1])
+    compute.raises("argument 2 (int length)", kernel.setArg, kernel, 2, 0.5)
+  end)
+
   it("says so where the driver hides the names", function()
     assert.matches("does not tell its arguments' names", (compute.script(
       [[print(pcall(queue.run, queue, kernel "kernel void k(int n) {}", 1, nil, { n = 1 }))]], drivers.env "clover")))

@@ -183,9 +183,8 @@ end
 local function listedNames(self)
   checkBuilt(self)
   local names, symbols, listed = {}, {}, core.info(self, CL_PROGRAM_KERNEL_NAMES, "string")
-  local renames = core.notesOf(self.context).quirks.renamesKernels
   for symbol in (listed or ""):gmatch "[^; \t-\r]+" do
-    local name = renames and symbol:match "^_cl_(.+)" or symbol
+    local name = signatures.sourceName(self, symbol)
     names[#names + 1], symbols[name], symbols[symbol] = name, symbol, symbol
   end
   return listed and names, symbols

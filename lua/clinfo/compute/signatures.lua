@@ -14,6 +14,14 @@ local signatures = {}
 
 local CL_PROGRAM_KERNEL_NAMES, CL_KERNEL_NUM_ARGS = 0x1168, 0x1191
 
+---What the source calls a kernel or a parameter that the driver has given this name.
+---@param program clinfo.Program
+---@param symbol string
+---@return string
+function signatures.sourceName(program, symbol)
+  return core.notesOf(core.notesOf(program).context).quirks.renamesKernels and symbol:match "^_cl_(.+)" or symbol
+end
+
 ---The parameters of a kernel; nil where the driver does not tell them.
 ---@param program clinfo.Program
 ---@param name string
@@ -33,6 +41,7 @@ function signatures.ofKernel(program, name, kernel, count)
     if not parameter then
       return nil, status
     end
+    parameter.name = signatures.sourceName(program, parameter.name)
     signature[position] = parameter
   end
   notes.facts.signatures[name] = signature

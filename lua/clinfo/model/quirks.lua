@@ -30,7 +30,7 @@
 ---@field cutsLongLoops? boolean a work-item's loops end, silently, after 65,535 rounds in all
 ---@field abortsOn? table<string, string> the features on which the compiler aborts, and the names that use each
 ---@field trustsBinaries? "pocl"|"rusticl"|"clover" it crashes on one that lacks this layout
----@field renamesKernels? boolean a kernel that is named like a built-in function gets "_cl_" before its name
+---@field renamesKernels? boolean a kernel or a parameter named like a built-in function gets "_cl_" before its name
 ---@field longestKernelName? integer it names a file after the kernel, and aborts if that fails
 ---@field compilesForBinaries? boolean asking for a program's binaries and signatures compiles each of its kernels
 ---@field missesChangedHeaders? boolean its own cache goes by the source and the options alone
