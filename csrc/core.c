@@ -4,7 +4,7 @@
 /* Each part has a function open_PART, which adds to the table on top of the stack. */
 /* clang-format off */
 #define CORE_PARTS(X) \
-    X(error) X(userdata) X(values) X(object) X(notes) X(checksum) \
+    X(error) X(userdata) X(values) X(object) X(notes) X(checksum) X(neutral) \
     X(platform) X(subdevice) X(info) X(filter) X(address) X(probe) X(unlisted) X(capacity) \
     X(element) X(layout) X(array) X(copy) X(array_file) X(convert) X(context) X(queue) X(event) X(buffer) \
     X(transfer) X(program) X(kernel) X(signature) X(typed) X(launch) X(gemm) \

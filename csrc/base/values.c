@@ -1,9 +1,11 @@
 /* Checking the Lua values that the core is given, and describing them in messages. */
 #include "base/values.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/userdata.h"
+#include "os/locale.h"
 
 #define PLAIN_METATABLE "clinfo.plain"
 
@@ -12,9 +14,22 @@ void push_plain_table(lua_State *L, int items, int members) {
     luaL_setmetatable(L, PLAIN_METATABLE);
 }
 
+int push_file_result(lua_State *L, bool succeeded, const char *path) {
+    int error = errno;
+    if (succeeded) {
+        lua_pushboolean(L, true);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushfstring(L, "%s%s%s", path != NULL ? path : "", path != NULL ? ": " : "", os_error_text(error));
+    lua_pushinteger(L, error);
+    return 3;
+}
+
 description describe(lua_State *L, int index) {
     description result;
     const handle_type *type = handle_type_of(L, index);
+    void *locale = os_enter_c_locale();
     if (lua_isinteger(L, index))
         snprintf(result.text, sizeof result.text, LUA_INTEGER_FMT, lua_tointeger(L, index));
     else if (lua_type(L, index) == LUA_TNUMBER)
@@ -25,6 +40,7 @@ description describe(lua_State *L, int index) {
         const char *name = type != NULL ? type->name : luaL_typename(L, index);
         snprintf(result.text, sizeof result.text, "%s %s", strchr("aei", name[0]) ? "an" : "a", name);
     }
+    os_leave_c_locale(locale);
     return result;
 }
 

@@ -2,6 +2,8 @@
 #ifndef CLINFO_BASE_VALUES_H
 #define CLINFO_BASE_VALUES_H
 
+#include <stdbool.h>
+
 #include "base/error.h"
 
 /* A few words on any value, for messages; it runs no Lua code and allocates nothing. */
@@ -15,6 +17,9 @@ lua_Integer check_integer(lua_State *L, int index, const char *what);
 size_t check_size(lua_State *L, int index, const char *what);
 size_t optional_size(lua_State *L, int index, const char *what, size_t fallback);
 const char *check_string(lua_State *L, int index, const char *what, size_t *length);
+
+/* As luaL_fileresult, but the reason is never translated. */
+int push_file_result(lua_State *L, bool succeeded, const char *path);
 
 /* As lua_createtable, for a table that a script gets: base/printing.lua makes it print. */
 void push_plain_table(lua_State *L, int items, int members);

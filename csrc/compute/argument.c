@@ -5,6 +5,7 @@
 #include "compute/buffer.h"
 #include "compute/kernel.h"
 #include "compute/typed.h"
+#include "os/locale.h"
 
 /* One argument on its way. */
 typedef struct setting {
@@ -187,13 +188,20 @@ static bool suits_value(const parameter *target, element_type given) {
                                          (wanted.scalar == HALF && given.scalar == USHORT));
 }
 
+static bool is_numeral(lua_State *L, int index) {
+    void *locale = os_enter_c_locale();
+    bool converts = lua_isnumber(L, index);
+    os_leave_c_locale(locale);
+    return converts;
+}
+
 /* Whether a string is the packed value of a typedef, rather than a number in quotes that happens to be as
  * long. */
 static bool is_packed_alias(const setting *self) {
     size_t size = self->parameter->element.size;
     return self->parameter->is_alias && lua_type(self->L, self->value) == LUA_TSTRING &&
            lua_rawlen(self->L, self->value) == size &&
-           (size < sizeof(cl_int) || !lua_isnumber(self->L, self->value));
+           (size < sizeof(cl_int) || !is_numeral(self->L, self->value));
 }
 
 static void set_value(const setting *self) {

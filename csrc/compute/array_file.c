@@ -4,6 +4,7 @@
 
 #include "compute/array.h"
 #include "os/file.h"
+#include "os/locale.h"
 
 #define MOST_AXES 64
 
@@ -18,7 +19,7 @@ static int core_write_array(lua_State *L) {
     const char *header = check_string(L, 2, "the header", &header_size);
     const array *self = check_array(L, 3);
     os_bytes pieces[] = {{header, header_size}, {self->base.id, size_of(self)}, {0}};
-    return luaL_fileresult(L, os_replace_file(path, pieces), path);
+    return push_file_result(L, os_replace_file(path, pieces), path);
 }
 
 /* readArray(file, array) -> true | nil, reason */
@@ -28,8 +29,8 @@ static int core_read_array(lua_State *L) {
     if (stream->closef == NULL)
         fail(L, "the file is closed");
     if (fread(self->base.id, 1, size_of(self), stream->f) == size_of(self))
-        return luaL_fileresult(L, 1, NULL);
-    const char *reason = ferror(stream->f) ? strerror(errno) : "the file shrank while it was being read";
+        return push_file_result(L, true, NULL);
+    const char *reason = ferror(stream->f) ? os_error_text(errno) : "the file shrank while it was being read";
     lua_pushnil(L);
     lua_pushstring(L, reason);
     return 2;

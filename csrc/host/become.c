@@ -16,7 +16,7 @@ static int core_become_program(lua_State *L) {
     }
     words[count] = NULL;
     os_become_program(words, folder);
-    return luaL_fileresult(L, 0, NULL);
+    return push_file_result(L, false, NULL);
 }
 
 void open_become(lua_State *L) {

@@ -4,6 +4,7 @@
 
 #include "base/values.h"
 #include "os/child.h"
+#include "os/locale.h"
 #include "os/worker.h"
 
 #define CHILD_TYPE "clinfo.Child"
@@ -26,7 +27,7 @@ static const char *run_chunk(const os_job *job, size_t *size) {
 }
 
 static _Noreturn void fail_to_start(lua_State *L, int error) {
-    fail(L, "cannot start a process to try the OpenCL drivers in: %s", strerror(error));
+    fail(L, "cannot start a process to try the OpenCL drivers in: %s", os_error_text(error));
 }
 
 /* startChild(chunk, timeout, folder or nil, isQuiet, runsExitHandlers) -> child */

@@ -54,7 +54,7 @@ static void set_flag(lua_State *L, const char *name, bool value) {
 static int core_examine_file(lua_State *L) {
     os_file file;
     if (!os_examine_file(check_string(L, 1, "the path", NULL), &file))
-        return luaL_fileresult(L, 0, NULL);
+        return push_file_result(L, false, NULL);
     lua_newtable(L);
     set_flag(L, "isFolder", file.is_folder);
     set_flag(L, "isRegular", file.is_regular);
@@ -80,7 +80,7 @@ static int core_list_folder(lua_State *L) {
         room = size;
         names = lua_newuserdatauv(L, room, 0);
         if (!os_list_folder(path, names, &size))
-            return luaL_fileresult(L, 0, NULL);
+            return push_file_result(L, false, NULL);
     }
     lua_newtable(L);
     lua_Integer count = 0;
@@ -96,7 +96,7 @@ static int core_make_folder(lua_State *L) {
     char path[OS_PATH_SIZE];
     snprintf(path, sizeof path, "%sXXXXXX", check_string(L, 1, "the prefix", NULL));
     if (!os_make_folder(path))
-        return luaL_fileresult(L, 0, NULL);
+        return push_file_result(L, false, NULL);
     lua_pushstring(L, path);
     return 1;
 }
@@ -117,19 +117,19 @@ static int core_replace_file(lua_State *L) {
         lua_pushfstring(L, "%s...: the path has a NUL byte", path);
         return 2;
     }
-    return luaL_fileresult(L, os_replace_file(path, (os_bytes[]){{text, size}, {0}}), path);
+    return push_file_result(L, os_replace_file(path, (os_bytes[]){{text, size}, {0}}), path);
 }
 
 /* makeLink(path, target) -> true | nil, message, errno */
 static int core_make_link(lua_State *L) {
     const char *path = check_string(L, 1, "the path", NULL);
-    return luaL_fileresult(L, os_make_link(path, check_string(L, 2, "the target", NULL)), path);
+    return push_file_result(L, os_make_link(path, check_string(L, 2, "the target", NULL)), path);
 }
 
 /* makePrivateFolders(path) -> true | nil, message, errno */
 static int core_make_private_folders(lua_State *L) {
     const char *path = check_string(L, 1, "the path", NULL);
-    return luaL_fileresult(L, os_make_private_folders(path), path);
+    return push_file_result(L, os_make_private_folders(path), path);
 }
 
 /* replacePrivateFile(path, text) -> true | nil, message, errno */
@@ -137,7 +137,7 @@ static int core_replace_private_file(lua_State *L) {
     size_t size;
     const char *path = check_string(L, 1, "the path", NULL);
     const char *text = check_string(L, 2, "the text", &size);
-    return luaL_fileresult(L, os_replace_private_file(path, text, size), path);
+    return push_file_result(L, os_replace_private_file(path, text, size), path);
 }
 
 /* isOwnFile(file) -> boolean */

@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/locale.h"
 #include "os/supervisor.h"
 #include "os/thread.h"
 
@@ -67,5 +68,8 @@ os_outcome os_child_end(os_child *child) {
 }
 
 const char *os_signal_name(int number) {
-    return strsignal(number);
+    void *locale = os_enter_c_locale();
+    const char *name = strsignal(number);
+    os_leave_c_locale(locale);
+    return name;
 }

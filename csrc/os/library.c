@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "os/locale.h"
+
 #ifdef __linux__
 #include <link.h>
 #endif
@@ -24,10 +26,18 @@
 #define NVML_NAME "libnvidia-ml.so.1"
 #endif
 
+/* As dlerror, but never translated: the doctor reads it. */
+static const char *linker_error(void) {
+    void *locale = os_enter_c_locale();
+    const char *text = dlerror();
+    os_leave_c_locale(locale);
+    return text;
+}
+
 void *os_open_library(const char *name, char *reason, size_t size) {
     void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
     if (library == NULL)
-        snprintf(reason, size, "%s", dlerror());
+        snprintf(reason, size, "%s", linker_error());
     return library;
 }
 
@@ -48,7 +58,7 @@ void *os_open_loader(char *reason, size_t size) {
     bool has_opencl = os_preloaded_driver() != NULL || dlopen(LOADER_NAME, RTLD_LAZY | RTLD_GLOBAL) != NULL;
     void *process = has_opencl ? dlopen(NULL, RTLD_LAZY) : NULL;
     if (process == NULL)
-        snprintf(reason, size, "%s", dlerror());
+        snprintf(reason, size, "%s", linker_error());
     return process;
 }
 
@@ -81,7 +91,7 @@ bool os_is_library_loaded(const char *name) {
 
 bool os_load_library(const char *name, char *text, size_t size) {
     void *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-    snprintf(text, size, "%s", library != NULL ? name : dlerror());
+    snprintf(text, size, "%s", library != NULL ? name : linker_error());
 #ifdef __linux__
     struct link_map *map;
     if (library != NULL && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0)
