@@ -1,5 +1,6 @@
 -- Raising errors at the script's line, with the nearest spelling for a misspelt name.
 local core = require "clinfo.core"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 
 core.markOwnFolder()
@@ -17,7 +18,7 @@ local MOST_LISTED = 12
 ---@param ... any
 ---@return any never
 function errors.raise(format, ...)
-  return core.raise(format:format(...))
+  return core.raise(neutral.format(format, ...))
 end
 
 ---An OpenCL error as messages spell it: "CL_INVALID_VALUE (-30)".
@@ -59,7 +60,7 @@ local function namesIn(candidates)
     names[#names + 1] = type(name) == "string" and name or nil
   end
   if rawget(candidates, 1) == nil then
-    table.sort(names)
+    neutral.sort(names)
   end
   return names
 end
@@ -85,11 +86,11 @@ end
 ---@param candidates table a list of names, or a table keyed by them
 ---@return string?
 function errors.nearest(word, candidates)
-  word = word:sub(1, LONGEST_WORD):lower()
+  word = neutral.lower(word:sub(1, LONGEST_WORD))
   local best, bestScore = nil, math.huge
   for _, name in ipairs(namesIn(candidates)) do
-    local score = closeness(word, name:lower())
-    if score and (score < bestScore or score == bestScore and name < best) then
+    local score = closeness(word, neutral.lower(name))
+    if score and (score < bestScore or score == bestScore and neutral.less(name, best)) then
       best, bestScore = name, score
     end
   end
@@ -160,7 +161,7 @@ end
 ---@param caught any
 ---@return string
 function errors.cause(caught)
-  return (tostring(caught):gsub("^[^\n]-:%d+: ", ""))
+  return (neutral.tostring(caught):gsub("^[^\n]-:%d+: ", ""))
 end
 
 ---Raises unless `value` has the Lua type `expected`, or one of several joined by "|".

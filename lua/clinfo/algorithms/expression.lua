@@ -1,5 +1,6 @@
 -- The OpenCL C expressions that scripts give: checking them, and blaming them when a build fails.
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 
 ---@class clinfo.Expression
@@ -32,7 +33,7 @@ end
 ---@param name any
 function expression.checkName(name)
   if type(name) ~= "string" or not name:find("^" .. IDENTIFIER .. "$") then
-    errors.raise("the variable's name '%s' is no identifier", printable(tostring(name)))
+    errors.raise("the variable's name '%s' is no identifier", printable(neutral.tostring(name)))
   elseif KEYWORDS[name] then
     errors.raise("the variable's name '%s' is a keyword of OpenCL C", name)
   end

@@ -3,6 +3,7 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local expression = require "clinfo.algorithms.expression"
 local generator = require "clinfo.algorithms.generator"
+local neutral = require "clinfo.base.neutral"
 local scalars = require "clinfo.algorithms.scalars"
 
 ---@class clinfo.Source
@@ -79,7 +80,7 @@ local function namesOf(variables)
   if #names > MOST_VARIABLES then
     errors.raise("an expression may have %d variables, got %d", MOST_VARIABLES, #names)
   end
-  table.sort(names)
+  neutral.sort(names)
   return names
 end
 

@@ -1,4 +1,5 @@
 -- Writes strict JSON on one line, spaced as clinfo spaces its own.
+local neutral = require "clinfo.base.neutral"
 local quote = require("clinfo.base.text").jsonString
 local sortedKeys = require "clinfo.base.sorted_keys"
 
@@ -23,7 +24,7 @@ function json.object(members)
   return "{ " .. table.concat(members, ", ") .. " }"
 end
 
----Integers are unsigned, as OpenCL's are. JSON has no infinity and no NaN, and its decimal point is no locale's.
+---Integers are unsigned, as OpenCL's are. JSON has no infinity and no NaN.
 ---@param value number
 ---@return string
 local function number(value)
@@ -32,7 +33,7 @@ local function number(value)
   elseif value ~= value or math.abs(value) == math.huge then
     return "null"
   end
-  return (("%.15g"):format(value):gsub("[^0-9e+-]+", "."))
+  return neutral.format("%.15g", value)
 end
 
 ---An object with exactly these keys, in this order; a field that is nil is null.

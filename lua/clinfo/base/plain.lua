@@ -1,11 +1,13 @@
 -- Plain data as text: strings, numbers, booleans and tables of those.
+local neutral = require "clinfo.base.neutral"
+
 local plain = {}
 
 ---@param value any
 ---@return string expression in Lua
 function plain.serialize(value)
   if type(value) ~= "table" then
-    return ("%q"):format(value)
+    return neutral.format("%q", value)
   end
   local fields = {}
   for key, item in pairs(value) do

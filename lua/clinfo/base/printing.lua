@@ -1,5 +1,6 @@
 -- The lists, sets and records that scripts get. They are ordinary tables, whose metatable only makes them print.
 local core = require "clinfo.core"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 
 local printing = {}
@@ -37,10 +38,8 @@ end
 local function spell(value)
   if type(value) == "string" then
     return #value > LONGEST_TEXT and ("(%d bytes)"):format(#value) or ('"%s"'):format(printable(value))
-  elseif type(value) == "number" then
-    return (tostring(value):gsub("[^0-9a-z+-]+", ".")) -- whatever the locale's decimal point
   end
-  return printable(tostring(value))
+  return printable(neutral.tostring(value))
 end
 
 ---The list's items in order and then the others by name; a set's members are only names.
@@ -63,7 +62,7 @@ local function itemsOf(data, show)
   for key, name in pairs(named) do
     members[#members + 1] = isSet and name or name .. " = " .. show(data[key])
   end
-  table.sort(members)
+  neutral.sort(members)
   return table.move(members, 1, #members, #items + 1, items)
 end
 

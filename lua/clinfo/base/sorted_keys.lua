@@ -1,4 +1,5 @@
 -- A table's keys in order, for output that must not depend on how the table hashes.
+local neutral = require "clinfo.base.neutral"
 
 ---@generic Key
 ---@param map table<Key, any> its keys are all strings or all numbers
@@ -8,7 +9,7 @@ local function sortedKeys(map)
   for key in pairs(map) do
     keys[#keys + 1] = key
   end
-  table.sort(keys)
+  neutral.sort(keys)
   return keys
 end
 

@@ -1,6 +1,7 @@
 -- CLUtils' helpers for source text.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local printing = require "clinfo.base.printing"
 
@@ -10,11 +11,11 @@ local source = {}
 ---@return string?
 ---@return string? reason
 local function readFile(path)
-  local file <close>, reason = io.open(errors.checkType(path, "string", "a path"), "rb")
+  local file <close>, reason = neutral.open(errors.checkType(path, "string", "a path"), "rb")
   if not file then
     return nil, reason
   end
-  local contents, failure = file:read "a"
+  local contents, failure = neutral.call(file.read, file, "a")
   return contents, failure and ("%s: %s"):format(path, failure)
 end
 

@@ -1,4 +1,6 @@
 -- Reads and writes the quantities that selectors, rankings and benchmarks speak of.
+local neutral = require "clinfo.base.neutral"
+
 local units = {}
 
 local BINARY = { k = 1 << 10, m = 1 << 20, g = 1 << 30, t = 1 << 40 }
@@ -17,10 +19,10 @@ end
 function units.parseSize(text)
   local hexadecimal = text:match "^0x%x+$"
   if hexadecimal then
-    return #hexadecimal <= #"0x" + 16 and units.unsigned(tonumber(hexadecimal) --[[@as integer]]) or nil
+    return #hexadecimal <= #"0x" + 16 and units.unsigned(neutral.tonumber(hexadecimal) --[[@as integer]]) or nil
   end
-  local digits, unit = text:match "^([%d.]+)(%a*)$"
-  local count = tonumber(digits)
+  local digits, unit = text:match "^([%d.]+)([A-Za-z]*)$"
+  local count = neutral.tonumber(digits)
   if not count or unit == "" or unit == "b" then
     return count
   end
@@ -34,7 +36,7 @@ end
 function units.spellSize(bytes)
   for prefix in ("tgmk"):gmatch "." do
     if bytes > 0 and bytes % BINARY[prefix] == 0 then
-      return ("%d%siB"):format(bytes // BINARY[prefix], prefix:upper())
+      return ("%d%siB"):format(bytes // BINARY[prefix], neutral.upper(prefix))
     end
   end
   return tostring(bytes)
@@ -50,7 +52,7 @@ local function scaled(value, step, prefixes)
   while value >= 999.5 and place < #prefixes do
     value, place = value / step, place + 1
   end
-  return ("%.3g %s"):format(value, prefixes[place])
+  return neutral.format("%.3g %s", value, prefixes[place])
 end
 
 ---@param bytes integer

@@ -3,6 +3,7 @@ local class = require "clinfo.base.class"
 local comparisons = require "clinfo.choose.selector.comparisons"
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local sortedKeys = require "clinfo.base.sorted_keys"
 local terms = require "clinfo.choose.selector.terms"
@@ -30,7 +31,7 @@ end
 ---@return string
 local function spell(caller, value)
   if type(value) == "number" then
-    return tostring(math.tointeger(value) or value)
+    return neutral.tostring(math.tointeger(value) or value)
   elseif type(value) == "boolean" then
     return tostring(value)
   elseif type(value) == "table" and value.getSpecVersion and value.major then

@@ -3,6 +3,7 @@ local errors = require "clinfo.errors"
 local figures = require "clinfo.choose.hardware.figures"
 local hardware = require "clinfo.choose.hardware"
 local names = require "clinfo.choose.hardware.names"
+local neutral = require "clinfo.base.neutral"
 local professional = require("clinfo.choose.hardware.architectures").professional
 
 local peak = {}
@@ -18,7 +19,7 @@ local GUESSED = "a guess from names: the report gives neither its type nor its v
 ---@param noun string
 ---@return string
 local function counted(count, noun)
-  return ("%s %s%s"):format(("%g"):format(count):gsub(",", "."), noun, count == 1 and "" or "s")
+  return neutral.format("%g %s%s", count, noun, count == 1 and "" or "s")
 end
 
 ---@param device clinfo.Device

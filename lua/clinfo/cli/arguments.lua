@@ -2,6 +2,7 @@
 
 local errors = require "clinfo.errors"
 local isolate = require "clinfo.icd.isolate"
+local neutral = require "clinfo.base.neutral"
 local options = require "clinfo.cli.options"
 local printable = require("clinfo.base.text").printable
 
@@ -19,7 +20,7 @@ end
 
 ---@param word string
 local function refuse(word)
-  local shown, name = printable(word), word:match "^(%-%-[%l-]+)="
+  local shown, name = printable(word), word:match "^(%-%-[a-z-]+)="
   if bySpelling[name] then
     errors.raise("unknown option '%s'; a value follows %s after a space", shown, name)
   elseif word:find "^%-%-." then
@@ -123,7 +124,7 @@ function arguments.parse(argv)
   settings.action = actionOf(given)
   checkCombination(settings)
   if settings.timeout then
-    settings.timeout = tonumber(settings.timeout) or errors.raise "--timeout needs a number of seconds"
+    settings.timeout = neutral.tonumber(settings.timeout) or errors.raise "--timeout needs a number of seconds"
     isolate.checkTimeout(settings.timeout)
   end
   return settings

@@ -2,6 +2,7 @@
 
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local progress = require "clinfo.measure.profiling.progress"
 local reader = require "clinfo.reports.read"
@@ -29,7 +30,7 @@ end
 function Reports:addFolder(folder)
   local names, reason = core.listFolder(folder)
   local prefix, before = folder:gsub("/*$", "/", 1), #self.paths + #self.troubles
-  table.sort(names or {})
+  neutral.sort(names or {})
   for _, name in ipairs(names or {}) do
     local facts, failure = core.examineFile(prefix .. name)
     if facts and facts.isRegular then

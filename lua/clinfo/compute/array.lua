@@ -3,6 +3,7 @@ local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local elements = require "clinfo.compute.elements"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local resource = require "clinfo.compute.resource"
 local sortedKeys = require "clinfo.base.sorted_keys"
 
@@ -217,7 +218,7 @@ end
 ---@return string
 local function show(value, integerFormat)
   if type(value) == "number" then
-    return (math.type(value) == "float" and "%.7g" or integerFormat):format(value)
+    return neutral.format(math.type(value) == "float" and "%.7g" or integerFormat, value)
   end
   local components = {}
   for i, key in ipairs(sortedKeys(value)) do

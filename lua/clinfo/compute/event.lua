@@ -3,6 +3,7 @@ local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local listeners = require "clinfo.compute.listeners"
+local neutral = require "clinfo.base.neutral"
 local resource = require "clinfo.compute.resource"
 
 ---One command: its status and its times.
@@ -195,8 +196,8 @@ resource.define("event", {
   describe = function(self)
     local status = STATUS_NAMES[core.eventStatus(self, true)] or "ERROR"
     local duration = status == "COMPLETE" and self:getDuration()
-    local time = duration and (" in %.3f ms"):format(duration / 1e6) or ""
-    return ("event %s: %s%s"):format(nameOf(self), status:lower(), time)
+    local time = duration and neutral.format(" in %.3f ms", duration / 1e6) or ""
+    return ("event %s: %s%s"):format(nameOf(self), neutral.lower(status), time)
   end,
 })
 

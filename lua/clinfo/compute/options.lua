@@ -2,6 +2,7 @@
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local floats = require "clinfo.compute.build.floats"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local printing = require "clinfo.base.printing"
 local words = require "clinfo.compute.build.words"
@@ -69,7 +70,7 @@ function options.read(...)
       end
     end
     -- In a fixed order, because drivers cache builds by their options.
-    table.sort(defines)
+    neutral.sort(defines)
     table.move(defines, 1, #defines, #request.words + 1, request.words)
   end
   return request

@@ -4,6 +4,7 @@ local core = require "clinfo.core"
 local elements = require "clinfo.compute.elements"
 local errors = require "clinfo.errors"
 local members = require "clinfo.compute.types.members"
+local neutral = require "clinfo.base.neutral"
 local probe = require "clinfo.compute.types.probe"
 local signatures = require "clinfo.compute.signatures"
 local types = require "clinfo.compute.types"
@@ -163,7 +164,7 @@ local function refuser(notes, position)
   local parameter = notes.signature[position]
   return function(format, ...)
     local message = "kernel '%s', argument %d (%s %s): %s"
-    errors.raise(message, notes.name, position, parameter.typeName, parameter.name, format:format(...))
+    errors.raise(message, notes.name, position, parameter.typeName, parameter.name, neutral.format(format, ...))
   end
 end
 

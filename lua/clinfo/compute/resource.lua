@@ -2,6 +2,7 @@
 local class = require "clinfo.base.class"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local sortedKeys = require "clinfo.base.sorted_keys"
 
@@ -94,7 +95,7 @@ function resource.define(typeName, spec)
   metatable.__len = metatable.__len or spec.length
   metatable.__newindex = metatable.__newindex
     or function(_, key)
-      errors.raise("cannot set '%s': the fields of this %s are read-only", printable(tostring(key)), typeName)
+      errors.raise("cannot set '%s': the fields of this %s are read-only", printable(neutral.tostring(key)), typeName)
     end
   metatable.__pairs = walker(spec.fields or {})
   metatable.__tostring = printer(typeName, spec.describe)

@@ -3,6 +3,7 @@ local core = require "clinfo.core"
 local cures = require "clinfo.doctor.cures"
 local finding = require "clinfo.doctor.finding"
 local hints = require "clinfo.doctor.hints"
+local neutral = require "clinfo.base.neutral"
 local unseen = require "clinfo.doctor.unseen"
 local registrations = require "clinfo.icd.registrations"
 
@@ -68,7 +69,7 @@ local function checkNodes(survey, add)
   end
   for _, node in ipairs(NODES) do
     local names = core.listFolder(node[1]) or {}
-    table.sort(names)
+    neutral.sort(names)
     for _, name in ipairs(names) do
       add(name:find(node[2]) and examineNode(node[1] .. "/" .. name, survey.census))
     end

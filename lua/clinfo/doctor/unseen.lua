@@ -2,6 +2,7 @@
 local cures = require "clinfo.doctor.cures"
 local finding = require "clinfo.doctor.finding"
 local loader = require "clinfo.icd.loader"
+local neutral = require "clinfo.base.neutral"
 local tryAlone = require("clinfo.doctor.survey").tryAlone
 local registrations = require "clinfo.icd.registrations"
 
@@ -120,7 +121,7 @@ local function checkHidden(search)
     end
   end
   if #hidden > 0 then
-    table.sort(hidden)
+    neutral.sort(hidden)
     local cause = variable and variable .. "=" .. place or ("%s reads only %s, which"):format(inUse.path, place)
     table.insert(search.findings, finding.new("hidden", not search.survey.census.hasDevice,
       ("%s hides %s"):format(cause, table.concat(hidden, ", ")), "Show the loader the system's drivers",

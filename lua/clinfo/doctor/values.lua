@@ -2,6 +2,7 @@
 local core = require "clinfo.core"
 local drivers = require "clinfo.choose.hardware.drivers"
 local figures = require "clinfo.choose.hardware.figures"
+local neutral = require "clinfo.base.neutral"
 local sortedKeys = require "clinfo.base.sorted_keys"
 local units = require "clinfo.base.units"
 
@@ -12,7 +13,7 @@ local CPUS = "/sys/devices/system/cpu"
 ---@param path string
 ---@return string?
 local function readLine(path)
-  local file <close> = io.open(path)
+  local file <close> = neutral.open(path)
   return file and file:read "l"
 end
 
@@ -25,7 +26,7 @@ local function askSystem()
       count = count + 1
       local caches = ("%s/%s/cache/"):format(CPUS, name)
       for _, cache in ipairs(core.listFolder(caches) or {}) do
-        local size = units.parseSize((readLine(caches .. cache .. "/size") or ""):lower())
+        local size = units.parseSize(neutral.lower(readLine(caches .. cache .. "/size") or ""))
         if size then
           cacheSizes[size] = true
         end

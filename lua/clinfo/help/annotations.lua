@@ -123,7 +123,7 @@ local function definition(comment, name, names)
     local parameter = namedValue(line)
     declared[parameter.name] = parameter
   end
-  for each in names:gmatch "[%w_.]+" do
+  for each in names:gmatch "[0-9A-Za-z_.]+" do
     -- A `...` that is not declared only catches mistakes.
     local isHidden = each == "..." and not declared[each]
     parameters[#parameters + 1] = not isHidden and (declared[each] or value(each, "", "")) or nil
@@ -150,7 +150,7 @@ local function declare(classes, comment)
   if not comment.tags.class then
     return nil
   end
-  local name, parents = comment.tags.class[1]:match "^([%w.]+):? *(.*)"
+  local name, parents = comment.tags.class[1]:match "^([0-9A-Za-z.]+):? *(.*)"
   local class = { name = name, text = text, type = parents, members = {} }
   for _, line in ipairs(comment.tags.field or {}) do
     class.members[#class.members + 1] = not line:find "^package " and expand(namedValue(line)) or nil
@@ -187,16 +187,16 @@ function annotations.read(source, classes)
     if line:find "^%-%-%-" then
       lines = lines .. line .. "\n"
     else
-      local holder, mark, name = line:match "^function ([%w_]+)([.:])([%w_]+)"
+      local holder, mark, name = line:match "^function ([0-9A-Za-z_]+)([.:])([0-9A-Za-z_]+)"
       local self = mark == ":" and "self " or ""
       local names = holder and self .. source:match("%b()", start --[[@as integer]])
       if not holder then
-        holder, name = line:match "^([%w_]+)%.([%w_]+) = "
+        holder, name = line:match "^([0-9A-Za-z_]+)%.([0-9A-Za-z_]+) = "
       end
       if byLocal[holder] and not name:find "^__" then
         table.insert(byLocal[holder].members, definition(readComment(lines), name, names))
       elseif lines:find "@class " or lines:find "@alias " then
-        byLocal[line:match "^local ([%w_]+) = " or ""] = declare(classes, readComment(lines))
+        byLocal[line:match "^local ([0-9A-Za-z_]+) = " or ""] = declare(classes, readComment(lines))
       end
       lines = ""
     end

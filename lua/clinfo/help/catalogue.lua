@@ -34,7 +34,7 @@ local function inherit(topic, class, classes)
       topic.members[#topic.members + 1], topic.byName[member.name] = member, member
     end
   end
-  for parent in (class.isAlias and "" or class.type):gmatch "clinfo%.%w+" do
+  for parent in (class.isAlias and "" or class.type):gmatch "clinfo%.[0-9A-Za-z]+" do
     inherit(topic, classes[parent], classes)
   end
 end
@@ -85,7 +85,7 @@ end
 
 ---@param types string
 local function addNamedIn(types)
-  for name in types:gmatch "clinfo%.%w+" do
+  for name in types:gmatch "clinfo%.[0-9A-Za-z]+" do
     add(classes[name])
   end
 end

@@ -4,6 +4,7 @@
 local extensions = require "clinfo.model.extension_names"
 local functions = require "clinfo.compat.capabilities.functions"
 local joclGetters = require "clinfo.model.device_getters"
+local neutral = require "clinfo.base.neutral"
 local properties = require "clinfo.model.properties"
 local sortedKeys = require "clinfo.base.sorted_keys"
 
@@ -35,7 +36,7 @@ local function annotation(valueType)
     return ("(%s)[]"):format(annotation(valueType.element))
   elseif valueType.kind == "enum" then
     return joined(valueType.constants, "|", function(constant)
-      return ("%q"):format(constant.name)
+      return neutral.format("%q", constant.name)
     end)
   elseif valueType.kind == "bits" then
     return ("{%s}"):format(joined(valueType.constants, ", ", function(constant)

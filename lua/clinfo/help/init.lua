@@ -109,7 +109,7 @@ end
 ---@return string
 local function onName(name)
   name = name:sub(1, LONGEST_NAME):match "^ *(.-)[ ()]*$"
-  local receiver, word = name:match "([%w_]+)[.:]([%w_]+)$"
+  local receiver, word = name:match "([0-9A-Za-z_]+)[.:]([0-9A-Za-z_]+)$"
   -- A receiver that is no type is the script's own variable.
   local owner = receiver and topicNamed(receiver)
   word = word or name

@@ -1,5 +1,6 @@
 -- Lays the help out: a page for a type, a page for one member, and a list of members.
 local catalogue = require "clinfo.help.catalogue"
+local neutral = require "clinfo.base.neutral"
 
 local pages = {}
 
@@ -54,7 +55,7 @@ end
 ---@param typeText string
 ---@return string
 local function short(typeText)
-  return (typeText:gsub("clinfo%.", ""):gsub("^%((.*)%)$", "%1"):gsub("%((%w+)%)%[", "%1["))
+  return (typeText:gsub("clinfo%.", ""):gsub("^%((.*)%)$", "%1"):gsub("%(([0-9A-Za-z]+)%)%[", "%1["))
 end
 
 ---@param value clinfo.HelpValue
@@ -84,7 +85,7 @@ local function argumentsOf(member)
   for position, parameter in ipairs(member.parameters or {}) do
     local name = parameter.name
     if name == "..." then
-      name = (parameter.type:match "^clinfo%.(%w+)%??$" or "") .. name
+      name = (parameter.type:match "^clinfo%.([0-9A-Za-z]+)%??$" or "") .. name
     end
     names[position] = parameter.isOptional and ("[%s]"):format(name) or name
   end
@@ -101,7 +102,7 @@ end
 ---@param member clinfo.HelpMember
 ---@return string?
 function pages.propertyOf(member)
-  return member.text:match "^`(CL_[%w_]+)`"
+  return member.text:match "^`(CL_[0-9A-Za-z_]+)`"
 end
 
 ---Fields of which the same is said share a row.
@@ -169,7 +170,7 @@ function pages.ofModule()
       end
     end
   end
-  table.sort(titles)
+  neutral.sort(titles)
   addParagraph(lines, 'For more, try cl.help "cl.select", cl.help "queue:launch", cl.help(value) or one of these '
     .. "names: " .. table.concat(titles, ", ") .. ".", 0)
   return table.concat(lines, "\n")
@@ -181,7 +182,7 @@ end
 local function addGlossary(lines, parameters)
   local isExplained = {}
   for _, parameter in ipairs(parameters) do
-    for name in parameter.type:gmatch "clinfo%.%w+" do
+    for name in parameter.type:gmatch "clinfo%.[0-9A-Za-z]+" do
       local topic = catalogue.byClass[name]
       if topic and not isExplained[name] and (topic.class.isAlias or name:find "Options$") then
         lines[#lines + 1] = next(isExplained) == nil and "" or nil

@@ -2,6 +2,7 @@
 -- function of its own in this one's place (csrc/host/static/preload.c).
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 
 local _, ownPath = ...
 
@@ -13,11 +14,11 @@ local function readFolder(folder, texts)
   if not names then
     return errors.raise("the help is read from the module's own files: %s", reason)
   end
-  table.sort(names)
+  neutral.sort(names)
   for _, name in ipairs(names) do
     local path = folder .. "/" .. name
     if name:find "^[^.]+%.lua$" then
-      local file <close> = assert(io.open(path, "rb"))
+      local file <close> = assert(neutral.open(path, "rb"))
       texts[#texts + 1] = assert(file:read "a")
     elseif not name:find "%." and (core.examineFile(path) or {}).isFolder then
       readFolder(path, texts)

@@ -3,6 +3,7 @@
 -- of the folder and of the variables that it reads.
 local core = require "clinfo.core"
 local child = require "clinfo.icd.isolate.child"
+local neutral = require "clinfo.base.neutral"
 
 local loader = {}
 
@@ -42,7 +43,7 @@ end
 ---@return clinfo.Loader
 local function examine()
   local path = findFile()
-  local file <close> = path and io.open(path, "rb")
+  local file <close> = path and neutral.open(path, "rb")
   local bytes = file and file:read "a"
   if not bytes then
     return { folder = loader.SYSTEM_FOLDER, isOclIcd = true, readsFilenames = false, needsSlash = false }

@@ -1,6 +1,7 @@
 -- The drivers that are registered with the ICD loader in use, and those that only another loader would find.
 local core = require "clinfo.core"
 local loader = require "clinfo.icd.loader"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 
 local registrations = {}
@@ -30,7 +31,7 @@ local function readRegistration(path)
   if not (facts and facts.isRegular) then
     return { file = path, unreadable = reason or "Not a regular file", isSpecial = facts ~= nil }
   end
-  local file <close>, failure = io.open(path, "rb")
+  local file <close>, failure = neutral.open(path, "rb")
   if not file then
     return { file = path, unreadable = tostring(failure):sub(#path + 3) }
   end

@@ -1,6 +1,7 @@
 -- Devices: JOCL's CLDevice on top of the shared object.
 
 local lists = require "clinfo.model.lists"
+local neutral = require "clinfo.base.neutral"
 local object = require "clinfo.model.object"
 local printing = require "clinfo.base.printing"
 
@@ -114,7 +115,7 @@ local function describe(self)
     ("%s %s: %s"):format(source.parent and "sub-device of" or "device", self.address, self.name or "?"),
     self.type,
     units and ("%d compute unit%s"):format(units, units == 1 and "" or "s"),
-    bytes and ("%.4g GiB"):format(bytes % 2 ^ 64 / 2 ^ 30),
+    bytes and neutral.format("%.4g GiB", bytes % 2 ^ 64 / 2 ^ 30),
     self.platform.name
   )
 end

@@ -17,7 +17,7 @@ local getters = {
   isErrorCorrectionSupported = "errorCorrectionSupport",
 }
 
-for element in ("Char Short Int Long Half Float Double"):gmatch "%a+" do
+for element in ("Char Short Int Long Half Float Double"):gmatch "[A-Za-z]+" do
   getters["getPreferred" .. element .. "VectorWidth"] = "preferredVectorWidth" .. element
   getters["getNative" .. element .. "VectorWidth"] = "nativeVectorWidth" .. element
 end

@@ -1,5 +1,6 @@
 -- What a saved report lacks when it is only partly there.
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 
 ---@alias clinfo.GapKind "build"|"crash"|"properties"|"devices"|"platforms"|"other-report"
@@ -63,7 +64,7 @@ end
 ---@param device table its answers
 ---@param lastWords? string what was printed there
 function gaps.addBuild(description, device, lastWords)
-  local code = math.tointeger(tonumber((lastWords or ""):match "^ERROR: cl%a+%((%-%d+)%)$" or ""))
+  local code = math.tointeger(neutral.tonumber((lastWords or ""):match "^ERROR: cl[A-Za-z]+%((%-%d+)%)$" or ""))
   device[gaps.PROBE] = { error = code or true, step = code and "build program" or gaps.UNFINISHED_BUILD }
   for number, platform in ipairs(description.platforms) do
     if platform.devices[#platform.devices] == device then

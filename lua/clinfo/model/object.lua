@@ -3,6 +3,7 @@
 local class = require "clinfo.base.class"
 local errors = require "clinfo.errors"
 local gates = require "clinfo.model.properties.gates"
+local neutral = require "clinfo.base.neutral"
 local printing = require "clinfo.base.printing"
 local properties = require "clinfo.model.properties"
 
@@ -210,7 +211,7 @@ local function walk(self)
 end
 
 local function refuseAssignment(self, key)
-  errors.raise("cannot set '%s': a %s is read-only", tostring(key), sources[self].kind)
+  errors.raise("cannot set '%s': a %s is read-only", neutral.tostring(key), sources[self].kind)
 end
 
 ---A value is cached in the object itself, since `__index` costs more than three plain reads even as a table.

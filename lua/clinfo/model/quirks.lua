@@ -3,6 +3,7 @@
 -- A fault never restricts a driver on a guess. Where the module refuses a call because of one, it does so only up to
 -- the last version in which the fault was seen. A workaround that refuses nothing stays until a version is known to be
 -- mended. Earlier versions, and a version that cannot be read, count as affected.
+local neutral = require "clinfo.base.neutral"
 
 ---@class clinfo.Quirks
 ---@field flushRunsCommands? boolean so a flush never returns while a command waits for a user event
@@ -123,7 +124,7 @@ local FAULTS = {
 ---@return integer? ordinal `nil` if the text starts with no version
 local function ordinal(text)
   local major, minor = (text or ""):match "^(%d%d?%d?%d?)%.(%d%d?%d?)%f[%D]"
-  return major and tonumber(major) * 1000 + tonumber(minor) --[[@as integer?]]
+  return major and neutral.tonumber(major) * 1000 + neutral.tonumber(minor) --[[@as integer?]]
 end
 
 ---@param driver clinfo.QuirkyDriver

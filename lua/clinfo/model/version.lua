@@ -2,6 +2,7 @@
 
 local class = require "clinfo.base.class"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local sortedKeys = require "clinfo.base.sorted_keys"
 
@@ -29,7 +30,7 @@ function version.parse(text)
   local numbers = text:match "^%s*OpenCL +C +(%d.*)" or text:match "^%s*OpenCL +(%d.*)" or ""
   local major, minor, tail = numbers:match "^(%d%d?%d?)%.(%d%d?%d?)%f[%D]%s*(.*)"
   local self = setmetatable({}, metatable)
-  parts[self] = { text = text, major = tonumber(major), minor = tonumber(minor), tail = tail }
+  parts[self] = { text = text, major = neutral.tonumber(major), minor = neutral.tonumber(minor), tail = tail }
   return self
 end
 
@@ -47,7 +48,7 @@ local function ordinal(major, minor)
     return known.major and known.major * 1000 + known.minor or -1
   end
   if type(major) ~= "number" or major % 1 ~= 0 or type(minor or 0) ~= "number" then
-    errors.raise('a version is a text such as "1.2" or two whole numbers such as 1, 2; got %s', tostring(major))
+    errors.raise('a version is a text such as "1.2" or two whole numbers such as 1, 2; got %s', neutral.tostring(major))
   end
   return major * 1000 + (minor or 0)
 end
@@ -143,7 +144,7 @@ function metatable.__le(a, b)
 end
 
 function metatable.__concat(a, b)
-  return tostring(a) .. tostring(b)
+  return neutral.tostring(a) .. neutral.tostring(b)
 end
 
 function metatable:__tostring()

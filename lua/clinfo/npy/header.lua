@@ -1,4 +1,6 @@
 -- The start of a .npy file: a signature, a version, a length, and a Python dictionary that describes the data.
+local neutral = require "clinfo.base.neutral"
+
 local header = {}
 
 ---@class clinfo.NpyHeader
@@ -74,7 +76,7 @@ function Scanner:lengths()
   local lengths, mayGoOn = {}, self:take "%("
   while mayGoOn do
     local digits = self:take "([0-9]+)L?"
-    local length = digits and tonumber(digits)
+    local length = digits and neutral.tonumber(digits)
     if math.type(length) ~= "integer" then
       return not digits and self:take "%)" and lengths or nil
     end

@@ -4,6 +4,7 @@ local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local header = require "clinfo.npy.header"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local printing = require "clinfo.base.printing"
 local shape = require "clinfo.npy.shape"
@@ -133,7 +134,7 @@ local function read(path, wanted)
   elseif not facts.isRegular then
     return nil, facts.isFolder and "it is a folder" or "it is not a regular file"
   end
-  local file <close>, refusal = io.open(path, "rb")
+  local file <close>, refusal = neutral.open(path, "rb")
   if not file then
     return nil, refusal and refusal:sub(#path + #": " + 1)
   end

@@ -160,10 +160,10 @@ gpus.Qualcomm = {
 }
 
 gpus.Imagination = {
-  { name = "PowerVR", lanes = 16, units = 1, clock = 400, integrated = true, "%axe%-%d%-32", "ge8[123]00" },
-  { name = "PowerVR", lanes = 128, units = 1, clock = 700, integrated = true, "%ax%a%-%d%-256" },
+  { name = "PowerVR", lanes = 16, units = 1, clock = 400, integrated = true, "[a-z]xe%-%d%-32", "ge8[123]00" },
+  { name = "PowerVR", lanes = 128, units = 1, clock = 700, integrated = true, "[a-z]x[a-z]%-%d%-256" },
   { name = "PowerVR Rogue", lanes = 32, units = 1, clock = 500, integrated = true,
-    "rogue", "g[emtx]?[6-9]%d%d%d", "%ax%a%-%d%-64" },
+    "rogue", "g[emtx]?[6-9]%d%d%d", "[a-z]x[a-z]%-%d%-64" },
   default = { name = "PowerVR GPU", guess = true, lanes = 32, units = 1, clock = 500 },
 }
 
@@ -186,18 +186,18 @@ gpus["Moore Threads"] = {
 local cpus = {
   { name = "AVX", lanes = 8, threads = 1, "i5%-[23]%d%d%d[kpst]?>", "n[123]%d%d>" },
   { name = "AVX", lanes = 8, threads = 2,
-    "i[357]%-[23]%d%d%d%a*>", "e[357]%-%d+%a? v2", "e5%-%d+%a? 0", "sandybridge", "ivybridge" },
+    "i[357]%-[23]%d%d%d[a-z]*>", "e[357]%-%d+[a-z]? v2", "e5%-%d+[a-z]? 0", "sandybridge", "ivybridge" },
   { name = "AVX2", lanes = 16, threads = 1,
     "i5%-[4-9]%d%d%d[cfkprst]*>", "i7%-9700", "i3%-[89]%d%d%d[fkt]*>", "ultra x?%d [23]%d%d[fhktvx]*>" },
   { name = "AVX-512", lanes = 32, threads = 2, "i[79]%-[79]%d%d%dx", "i9%-10%d%d%dx" },
-  { name = "AVX2", lanes = 16, threads = 2, "i[3579]%-%d%d%d%d", "core ultra", "e[357]%-%d+%a? v[3-6]" },
+  { name = "AVX2", lanes = 16, threads = 2, "i[3579]%-%d%d%d%d", "core ultra", "e[357]%-%d+[a-z]? v[3-6]" },
   { name = "Bulldozer", lanes = 8, threads = 2, "fx ?%-%d%d%d%d", "a%d+%-%d%d%d%d", "opteron processor 6[23]" },
   { name = "Zen", lanes = 8, threads = 1, "ryzen 3 [12][23]00", "ryzen 3 3200g" },
   { name = "Zen", lanes = 8, threads = 2,
     "znver1", "ryzen %d [12]%d%d%d", "ryzen %d 3%d%d%d[cghu]", "ryzen embedded [rv]1", "athlon .*vega",
     "threadripper [12]9", "epyc 7%d%d1" },
-  { name = "Zen 5", lanes = 32, threads = 2, "ryzen %d 9%d%d%d", "threadripper 99", "epyc 9%w%w5" },
-  { name = "Zen 2 to 4", lanes = 16, threads = 2, "znver[234]", "ryzen", "epyc [4789]%w%w[234]" },
+  { name = "Zen 5", lanes = 32, threads = 2, "ryzen %d 9%d%d%d", "threadripper 99", "epyc 9[0-9a-z][0-9a-z]5" },
+  { name = "Zen 2 to 4", lanes = 16, threads = 2, "znver[234]", "ryzen", "epyc [4789][0-9a-z][0-9a-z][234]" },
   { name = "SSE", lanes = 4, threads = 1, "celeron", "core ?2", "athlon .*x[234]>", "phenom", "amd [ce]%d?%-%d+" },
   { name = "NEON", lanes = 16, threads = 1, "apple[ -]m%d", "neoverse%-v%d" },
   { name = "NEON", lanes = 8, threads = 1, "cortex%-a7[678]", "cortex%-a7%d%d", "neoverse" },

@@ -1,4 +1,6 @@
 -- Finds the row of a table whose patterns occur in a driver's text.
+local neutral = require "clinfo.base.neutral"
+
 local names = {}
 
 -- Longer than any real name, and short enough that no pattern can take noticeable time.
@@ -8,8 +10,7 @@ local MAX_LENGTH = 300
 ---@param text any
 ---@return string
 function names.plain(text)
-  -- A Turkish locale does not lower "I" to "i".
-  local short = tostring(text or ""):sub(1, MAX_LENGTH):gsub("I", "i"):lower()
+  local short = neutral.lower(tostring(text or ""):sub(1, MAX_LENGTH))
   return (short:gsub("%(r%)", " "):gsub("%(tm%)", " "):gsub("%s+", " "))
 end
 
@@ -19,7 +20,7 @@ end
 ---@return boolean
 function names.occur(plain, patterns)
   for _, pattern in ipairs(patterns) do
-    if plain:find("%f[%w]" .. pattern:gsub(">$", "%%f[%%W]")) then
+    if plain:find("%f[0-9a-z]" .. pattern:gsub(">$", "%%f[^0-9a-z]")) then
       return true
     end
   end

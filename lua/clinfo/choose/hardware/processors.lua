@@ -3,6 +3,7 @@ local core = require "clinfo.core"
 local drivers = require "clinfo.choose.hardware.drivers"
 local live = require "clinfo.model.live"
 local names = require "clinfo.choose.hardware.names"
+local neutral = require "clinfo.base.neutral"
 local object = require "clinfo.model.object"
 
 local processors = {}
@@ -13,7 +14,7 @@ local TYPICAL_CLOCK = 2000
 ---@param device clinfo.Device
 ---@return integer?
 function processors.namedCores(device)
-  return tonumber(names.plain(device.name):match "%f[%d]([1-9]%d?%d?)%-cores?%f[%W]") --[[@as integer?]]
+  return neutral.tonumber(names.plain(device.name):match "%f[%d]([1-9]%d?%d?)%-cores?%f[^0-9a-z]") --[[@as integer?]]
 end
 
 ---The cores that so many threads run on, if the CPU is this machine's.
@@ -83,7 +84,7 @@ end
 function processors.clock(device, platforms)
   local whole, hundredths = names.plain(device.name):match "@ ([1-6])%.(%d%d) ?ghz"
   if whole then
-    return tonumber(whole .. hundredths .. "0") --[[@as integer]], "the one in its name"
+    return neutral.tonumber(whole .. hundredths .. "0") --[[@as integer]], "the one in its name"
   end
   platforms = platforms or object.source(device).recorded and { device.platform } or live.machine().platforms
   local highest = drivers.clock(device) or 0

@@ -28,7 +28,7 @@ local QUALIFIERS = {
 }
 
 -- What shows that a text names one of AMD's products, known or not.
-local PRODUCT_NAMES = { "rx ?%d", "pro %a* ?%d", "firepro" }
+local PRODUCT_NAMES = { "rx ?%d", "pro [a-z]* ?%d", "firepro" }
 
 ---A name from the system's list of PCI ids is of several products: "Navi 21 [Radeon RX 6800/6800 XT / 6900 XT]".
 ---@param text string?

@@ -3,6 +3,7 @@ local drivers = require "clinfo.choose.hardware.drivers"
 local errors = require "clinfo.errors"
 local hardware = require "clinfo.choose.hardware"
 local identity = require "clinfo.choose.hardware.identity"
+local neutral = require "clinfo.base.neutral"
 local peak = require "clinfo.choose.peak"
 local units = require "clinfo.base.units"
 
@@ -141,7 +142,7 @@ function rules.isBetter(a, b)
   local others = b.keys or rules.keysOf(b)
   for place, key in ipairs(a.keys or rules.keysOf(a)) do
     if key ~= others[place] then
-      return key < others[place]
+      return neutral.less(key, others[place])
     end
   end
   return false
@@ -167,7 +168,7 @@ function rules.verdict(assessment)
     return ("loses to any working device because it %s"):format(assessment.flaw)
   end
   local driver = DRIVERS[assessment.driver.kind].words:format(assessment.driver.name)
-  local weight = assessment.weight == 1 and "" or (" (weight %.3g)"):format(assessment.weight):gsub(",", ".")
+  local weight = assessment.weight == 1 and "" or neutral.format(" (weight %.3g)", assessment.weight)
   return ("%s under %s%s"):format(assessment.kind, driver, weight)
 end
 

@@ -1,5 +1,6 @@
 -- What `field=value` and `field>=value` mean for each type of property.
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local units = require "clinfo.base.units"
 
 local comparisons = {}
@@ -32,7 +33,7 @@ local TRUTHS = { ["true"] = true, yes = true, ["1"] = true, ["false"] = false, n
 ---@param text string
 ---@return string
 function comparisons.squeeze(text)
-  return (text:lower():gsub("%s+", ""))
+  return (neutral.lower(text):gsub("%s+", ""))
 end
 
 local squeeze = comparisons.squeeze
@@ -41,7 +42,7 @@ local squeeze = comparisons.squeeze
 ---@param value string
 ---@return string
 function comparisons.quote(value)
-  local isPlain = value:find "^[%w_]" and value:find "%S$" and not value:find "[,|()\"']"
+  local isPlain = value:find "^[0-9A-Za-z_]" and value:find "%S$" and not value:find "[,|()\"']"
   return isPlain and value or '"' .. value:gsub('"', '""') .. '"'
 end
 
@@ -101,7 +102,7 @@ local equality = comparisons.equality
 local function numbersIn(text)
   local numbers = {}
   for digits in (text:match "%d[%d.]*" or ""):gmatch "%d+" do
-    numbers[#numbers + 1] = tonumber(digits)
+    numbers[#numbers + 1] = neutral.tonumber(digits)
   end
   return numbers
 end
@@ -191,7 +192,7 @@ function comparers.enum(operator, text, valueType)
   local names, wanted = {}, squeeze(text)
   for index, constant in ipairs(valueType.constants) do
     names[index] = constant.name
-    if wanted == constant.name:lower() or wanted == constant.symbol:lower() then
+    if wanted == neutral.lower(constant.name) or wanted == neutral.lower(constant.symbol) then
       return equality(operator, function(value)
         return value == constant.name or type(value) == "table" and value[constant.name] == true
       end)

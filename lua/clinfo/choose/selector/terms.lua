@@ -1,6 +1,7 @@
 -- Finds the term that a name stands for, or says what was meant. Both the parser and cl.filters make their terms here.
 local comparisons = require "clinfo.choose.selector.comparisons"
 local fields = require "clinfo.choose.selector.fields"
+local neutral = require "clinfo.base.neutral"
 local properties = require "clinfo.model.properties"
 local vendors = require "clinfo.choose.hardware.vendors"
 local words = require "clinfo.choose.selector.words"
@@ -16,11 +17,11 @@ local MISNOMERS = { memory = "mem", ram = "mem", vram = "mem", freememory = "fre
 ---@type table<string, string>
 local fieldNames = {}
 for field in pairs(fields) do
-  fieldNames[field:lower()] = field
+  fieldNames[neutral.lower(field)] = field
 end
 for name, row in pairs(properties.byName) do
   local isShadowed = row.kind ~= "device" and properties.byField.device[row.field]
-  fieldNames[name:lower()] = not isShadowed and not row.relation and fields[row.field] and row.field or nil
+  fieldNames[neutral.lower(name)] = not isShadowed and not row.relation and fields[row.field] and row.field or nil
 end
 
 ---@param field string
@@ -49,8 +50,8 @@ end
 ---@param text string
 ---@return string
 local function unknownWord(text)
-  local first, word = text:match "^(%w+)[%s&;]", squeeze(text)
-  if first and words.fixed[first:lower()] then
+  local first, word = text:match "^([0-9A-Za-z]+)[%s&;]", squeeze(text)
+  if first and words.fixed[neutral.lower(first)] then
     return "unknown term; terms are joined by commas"
   end
   local meant = vendors.byAlias(word) and "vendor=" .. text or MISNOMERS[word]

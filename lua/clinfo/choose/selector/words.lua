@@ -2,6 +2,7 @@
 local comparisons = require "clinfo.choose.selector.comparisons"
 local filter = require "clinfo.choose.selector.filter"
 local hardware = require "clinfo.choose.hardware"
+local neutral = require "clinfo.base.neutral"
 local object = require "clinfo.model.object"
 local properties = require "clinfo.model.properties"
 
@@ -32,7 +33,7 @@ local function isDefault(device, mask)
 end
 
 for _, constant in ipairs(properties.byName.CL_DEVICE_TYPE.type.constants) do
-  local word, test = constant.name:lower(), constant.name == "DEFAULT" and isDefault or object.hasType
+  local word, test = neutral.lower(constant.name), constant.name == "DEFAULT" and isDefault or object.hasType
   words.types[word] = filter.deviceTerm(word, function(device)
     return test(device, constant.value) or not device.type and hardware.typeOf(device) == constant.name
   end, test == object.hasType and observeType or nil)
@@ -62,13 +63,13 @@ for word, term in pairs(words.types) do
   words.fixed[word] = term
 end
 for word, test in pairs(TESTS) do
-  words.fixed[word:lower()] = filter.deviceTerm(word, test)
+  words.fixed[neutral.lower(word)] = filter.deviceTerm(word, test)
 end
 
 ---@param word string
 ---@return boolean
 function words.isExtension(word)
-  return word:find "^[cC][lL]_[%w_]+$" ~= nil
+  return word:find "^[cC][lL]_[0-9A-Za-z_]+$" ~= nil
 end
 
 ---@param name string
@@ -81,7 +82,7 @@ function words.extension(name)
     end
     -- A few names have capitals: cl_APPLE_gl_sharing.
     for offered in pairs(subject.extensions or {}) do
-      if offered:lower() == wanted then
+      if neutral.lower(offered) == wanted then
         return true
       end
     end
@@ -95,7 +96,7 @@ function words.address(digits)
   local address = digits:gsub("%f[%d]0+(%d)", "%1")
   local platform, position = address:match "(%d+):(%d+)"
   local term = filter.deviceTerm(address, function(device)
-    return tostring(device.index) == position and object.source(device.platform).places[tonumber(platform)]
+    return tostring(device.index) == position and object.source(device.platform).places[neutral.tonumber(platform)]
   end)
   term.hasAddress = true
   return term

@@ -4,6 +4,7 @@ local errors = require "clinfo.errors"
 local extensions = require "clinfo.model.extension_names"
 local functions = require "clinfo.compat.capabilities.functions"
 local live = require "clinfo.model.live"
+local neutral = require "clinfo.base.neutral"
 local object = require "clinfo.model.object"
 local text = require "clinfo.base.text"
 
@@ -25,7 +26,7 @@ function metatable:__tostring()
       flags[#flags + 1] = name
     end
   end
-  table.sort(flags)
+  neutral.sort(flags)
   return text.printable("capabilities: " .. (#flags > 0 and table.concat(flags, " ") or "none"))
 end
 
@@ -43,7 +44,7 @@ local function claims(version, claimed)
   end
   local sharesWithGL = flags.cl_khr_gl_sharing or flags.cl_APPLE_gl_sharing
   for name in pairs(functions) do
-    local major, minor, suffix = name:match "^OpenCL(%d)(%d)(%u*)$"
+    local major, minor, suffix = name:match "^OpenCL(%d)(%d)([A-Z]*)$"
     if major then
       flags[name] = version ~= nil and version:isAtLeast(major .. "." .. minor) and (suffix == "" or sharesWithGL)
     end

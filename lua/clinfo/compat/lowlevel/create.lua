@@ -9,6 +9,7 @@ local filters = require "clinfo.choose.filters"
 local formats = require "clinfo.compute.format"
 local images = require "clinfo.compute.image"
 local live = require "clinfo.model.live"
+local neutral = require "clinfo.base.neutral"
 local printing = require "clinfo.base.printing"
 local queues = require "clinfo.compute.queue"
 local subdevices = require "clinfo.compute.subdevices"
@@ -38,7 +39,7 @@ end
 function create.clGetDeviceIDs(platform, deviceType)
   local names = { arguments.flags(deviceType or "ALL") }
   for _, name in ipairs(names) do
-    if not DEVICE_TYPES[type(name) == "string" and name:upper()] then
+    if not DEVICE_TYPES[type(name) == "string" and neutral.upper(name)] then
       errors.unknown("device type", name, DEVICE_TYPES)
     end
   end

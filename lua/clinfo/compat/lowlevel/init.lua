@@ -5,6 +5,7 @@ local create = require "clinfo.compat.lowlevel.create"
 local enqueue = require "clinfo.compat.lowlevel.enqueue"
 local errors = require "clinfo.errors"
 local info = require "clinfo.compat.lowlevel.info"
+local neutral = require "clinfo.base.neutral"
 local object = require "clinfo.model.object"
 local openCLFunctions = require "clinfo.compat.capabilities.functions"
 local references = require "clinfo.compat.lowlevel.references"
@@ -28,7 +29,7 @@ local since = {}
 for flag, names in pairs(openCLFunctions) do
   local major, minor = flag:match "^OpenCL(%d)(%d)$"
   for name in names:gmatch "%S+" do
-    since[name] = major and { tonumber(major), tonumber(minor) } or since[name] or false
+    since[name] = major and { neutral.tonumber(major), neutral.tonumber(minor) } or since[name] or false
   end
 end
 
@@ -42,9 +43,9 @@ local metatable = {
   __tostring = function(self)
     local names = {}
     for name in pairs(self) do
-      names[#names + 1] = tostring(name)
+      names[#names + 1] = neutral.tostring(name)
     end
-    table.sort(names)
+    neutral.sort(names)
     return "low-level interface: " .. table.concat(names, " ")
   end,
 }

@@ -4,6 +4,7 @@
 -- replaced in one step and never changed, so processes need no lock.
 local core = require "clinfo.core"
 local includes = require "clinfo.compute.build.includes"
+local neutral = require "clinfo.base.neutral"
 local plain = require "clinfo.base.plain"
 
 local cache = {}
@@ -43,7 +44,7 @@ end
 ---@return string? contents unless another user could have written them
 local function readOwn(path)
   local facts = core.examineFile(path)
-  local file <close> = facts and facts.isRegular and facts.size <= LARGEST_ENTRY and io.open(path, "rb") or nil
+  local file <close> = facts and facts.isRegular and facts.size <= LARGEST_ENTRY and neutral.open(path, "rb") or nil
   return file and core.isOwnFile(file) and file:read "a" or nil
 end
 

@@ -1,5 +1,7 @@
 -- Floats among the defines. They are double literals, so that they lose nothing, unless the program then does not
 -- build: `clamp(x, LOW, HIGH)` of a float and two doubles is ambiguous, and a float4 cannot be multiplied by a double.
+local neutral = require "clinfo.base.neutral"
+
 local floats = {}
 
 -- INFINITY and NAN are always floats, which would be as ambiguous among doubles.
@@ -8,13 +10,6 @@ local NAN = "(0.0/0.0)"
 
 local LEAST_FLOAT, MOST_FLOAT = 0x1p-149, 0x1.fffffep127
 
----@param format string
----@param value number
----@return string decimal with a point, whatever the locale has in its place
-local function decimal(format, value)
-  return (format:format(value):gsub("[^-+0-9e]+", "."))
-end
-
 ---A floating literal of OpenCL C with exactly this value.
 ---@param value number
 ---@return string
@@ -22,9 +17,9 @@ function floats.literal(value)
   if value ~= value or NOT_FINITE[value] then
     return NOT_FINITE[value] or NAN
   end
-  local text = decimal("%.14g", value)
-  if tonumber(text) ~= value then
-    text = decimal("%.17g", value)
+  local text = neutral.format("%.14g", value)
+  if neutral.tonumber(text) ~= value then
+    text = neutral.format("%.17g", value)
   end
   return text:find "[.e]" and text or text .. ".0"
 end
@@ -36,7 +31,7 @@ local function narrow(word)
   if value:find "^%(%-?[01]%.0/0%.0%)$" then
     return (word:gsub("%.0", ".0f"))
   end
-  local size = value:find "^[-+0-9.eE]+$" and value:find "[.eE]" and tonumber(value)
+  local size = value:find "^[-+0-9.eE]+$" and value:find "[.eE]" and neutral.tonumber(value)
   size = size and math.abs(size)
   return size and (size == 0 or size >= LEAST_FLOAT and size <= MOST_FLOAT) and word .. "f" or nil
 end

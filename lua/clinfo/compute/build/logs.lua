@@ -1,4 +1,6 @@
 -- Build logs in the user's own files and lines. `#line` would not do: NVIDIA and Oclgrind ignore it.
+local neutral = require "clinfo.base.neutral"
+
 local logs = {}
 
 -- What drivers call the joined text: Mesa and Oclgrind, Intel, NVIDIA, Apple, Arm, PoCL, and AMD's two.
@@ -40,7 +42,7 @@ end
 local function relocate(text, pieces, shown)
   for _, before in ipairs(BEFORE_A_PLACE) do
     text = text:gsub(before .. "([A-Z]?:?[^:]+):([0-9]+):", function(lead, name, number)
-      local joinedLine = math.tointeger(tonumber(number))
+      local joinedLine = math.tointeger(neutral.tonumber(number))
       if joinedLine and isJoinedText(name) then
         local file, line = locate(pieces, joinedLine)
         shown[number] = line

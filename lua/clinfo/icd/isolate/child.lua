@@ -1,6 +1,7 @@
 -- One run of a job in a child process, and what became of it.
 local core = require "clinfo.core"
 local job = require "clinfo.icd.isolate.job"
+local neutral = require "clinfo.base.neutral"
 local view = require "clinfo.icd.isolate.view"
 
 local child = {}
@@ -30,8 +31,8 @@ local child = {}
 ---@param timeout number
 ---@return string
 local function describeFailure(ending, step, timeout)
-  local words = ending == "hung" and ("hung (no answer in %g s)"):format(timeout)
-    or ending == "spun" and ("hung (still computing after %g s)"):format(timeout * core.busyFactor)
+  local words = ending == "hung" and neutral.format("hung (no answer in %g s)", timeout)
+    or ending == "spun" and neutral.format("hung (still computing after %g s)", timeout * core.busyFactor)
     or ending == "exited" and "called exit"
     or ("crashed (%s)"):format(ending)
   return words .. (step ~= "" and " " .. step or "")

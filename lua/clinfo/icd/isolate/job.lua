@@ -1,6 +1,7 @@
 -- The work of a child process: a function's name and plain data, sent as Lua source and answered as Lua source.
 -- A child needs nothing else of its parent but the environment, so it may be forked or spawned.
 local core = require "clinfo.core"
+local neutral = require "clinfo.base.neutral"
 local serialize = require("clinfo.base.plain").serialize
 
 local job = {}
@@ -22,8 +23,8 @@ end
 ---@param variables table<string, string> to set in the child's environment
 ---@return string
 function job.encode(work, variables)
-  local chunk = "package.path, package.cpath = %q, %q; return require(%q).serve(%s, %s)"
-  return chunk:format(package.path, package.cpath, "clinfo.icd.isolate.job", serialize(work), serialize(variables))
+  return neutral.format("package.path, package.cpath = %q, %q; return require(%q).serve(%s, %s)",
+    package.path, package.cpath, "clinfo.icd.isolate.job", serialize(work), serialize(variables))
 end
 
 ---In the child: does the job, and spells what became of it.

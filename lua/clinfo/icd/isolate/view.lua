@@ -1,6 +1,7 @@
 -- Shows the ICD loader only some of the drivers, through a temporary folder of .icd files.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 
 local view = {}
@@ -37,9 +38,9 @@ end
 ---@param path string
 ---@param text string
 local function write(path, text)
-  local file <close>, reason = io.open(path, "wb")
+  local file <close>, reason = neutral.open(path, "wb")
   if file then
-    reason = select(2, file:write(text)) or select(2, file:flush())
+    reason = select(2, neutral.call(file.write, file, text)) or select(2, neutral.call(file.flush, file))
   end
   if reason then
     errors.raise("cannot register a driver in a temporary folder: %s", printable(reason))

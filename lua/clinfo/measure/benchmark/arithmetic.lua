@@ -68,7 +68,7 @@ end
 function arithmetic.source(device, typeName)
   local width = widthOf(device, typeName)
   local vector = typeName .. (width > 1 and width or "")
-  return (typeName == "double" and ENABLE_DOUBLE or "") .. KERNEL:gsub("%$(%a+)", {
+  return (typeName == "double" and ENABLE_DOUBLE or "") .. KERNEL:gsub("%$([A-Za-z]+)", {
     scalar = typeName,
     vector = vector,
     width = width,

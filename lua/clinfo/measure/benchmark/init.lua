@@ -5,6 +5,7 @@ local context = require "clinfo.compute.context"
 local errors = require "clinfo.errors"
 local hardware = require "clinfo.choose.hardware"
 local memory = require "clinfo.measure.benchmark.memory"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local printing = require "clinfo.base.printing"
 local progress = require "clinfo.measure.profiling.progress"
@@ -60,7 +61,7 @@ function Benchmark.__tostring(self)
     "memory bandwidth  " .. units.formatRate(self.bandwidth),
     "host to device    " .. bothKinds(self, "write"),
     "device to host    " .. bothKinds(self, "read"),
-    ("launch latency    %.1f us"):format(self.latency * 1e6),
+    neutral.format("launch latency    %.1f us", self.latency * 1e6),
   }, "\n  ")
 end
 

@@ -42,7 +42,8 @@ end
 function memory.source(device)
   local width = widthOf(device)
   local additions = ("sum.whole += *(data += spread);"):rep(READS - 1, " ")
-  return (KERNELS:gsub("%$(%a+)", { vector = "uint" .. width, width = width, reads = READS, additions = additions }))
+  local blanks = { vector = "uint" .. width, width = width, reads = READS, additions = additions }
+  return (KERNELS:gsub("%$([a-z]+)", blanks))
 end
 
 ---Leaves most of the memory to others.

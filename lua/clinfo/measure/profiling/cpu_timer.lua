@@ -2,6 +2,7 @@
 local class = require "clinfo.base.class"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local time = require "clinfo.measure.profiling.time"
 
 ---A stopwatch of monotonic wall time.
@@ -47,7 +48,7 @@ function CPUTimer:reset()
 end
 
 local metatable = class.define("CPUTimer", CPUTimer, function(self)
-  return ("CPUTimer: %.3f %s%s"):format(self:duration(), self.unit, self.startedAt and ", running" or "")
+  return neutral.format("CPUTimer: %.3f %s%s", self:duration(), self.unit, self.startedAt and ", running" or "")
 end)
 
 ---@param initial? number

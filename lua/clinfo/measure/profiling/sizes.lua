@@ -1,6 +1,7 @@
 -- The local sizes that a device may take for a kernel, the most promising first.
 local check = require "clinfo.compute.check"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 
 local sizes = {}
 
@@ -102,7 +103,7 @@ end
 ---@param size clinfo.Size
 ---@return string
 function sizes.spell(size)
-  return type(size) == "table" and table.concat(size, " x ") or tostring(size)
+  return type(size) == "table" and neutral.call(table.concat, size, " x ") or neutral.tostring(size)
 end
 
 return sizes

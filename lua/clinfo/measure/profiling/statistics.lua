@@ -3,6 +3,7 @@ local check = require "clinfo.compute.check"
 local class = require "clinfo.base.class"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local printing = require "clinfo.base.printing"
 local time = require "clinfo.measure.profiling.time"
@@ -32,7 +33,7 @@ end
 ---@return number[]
 local function sorted(self)
   local copy = table.move(someSamples(self), 1, #self, 1, {})
-  table.sort(copy)
+  neutral.sort(copy)
   return copy
 end
 
@@ -99,7 +100,7 @@ local function block(self)
   local lines = { "", " " .. label, " " .. ("-"):rep(utf8.len(label) --[[@as integer]]) }
   local row = ("   %%-7s: %%%d.3f %%s"):format(math.floor(4 + math.log(#someSamples(self), 10)))
   for _, name in ipairs { "Mean", "Min", "Max", "Total" } do
-    lines[#lines + 1] = row:format(name, self[name:lower()](self), printable(self.unit))
+    lines[#lines + 1] = neutral.format(row, name, self[neutral.lower(name)](self), printable(self.unit))
   end
   return table.concat(lines, "\n") .. "\n"
 end
@@ -120,7 +121,7 @@ function ProfilingInfo:report(title, blankLine)
     return heading(title) .. block(self) .. (blankLine == false and "" or "\n")
   end
   local reference, comparisonTitle = title, blankLine --[[@as string?]]
-  local benchmark = ("\n Benchmark\n ---------\n   Speedup: %.3g\n\n"):format(self:speedup(reference))
+  local benchmark = neutral.format("\n Benchmark\n ---------\n   Speedup: %.3g\n\n", self:speedup(reference))
   return heading(comparisonTitle) .. block(reference) .. block(self) .. benchmark
 end
 
@@ -137,8 +138,8 @@ metatable = class.define("ProfilingInfo", ProfilingInfo, function(self)
   if #self == 0 then
     return label .. ": no samples"
   end
-  local form = "%s: median %.4g %s, mean %.4g, deviation %.2g, min %.4g, max %.4g, n = %d"
-  return form:format(label, self:median(), self.unit, self:mean(), self:deviation(), self:min(), self:max(), #self)
+  return neutral.format("%s: median %.4g %s, mean %.4g, deviation %.2g, min %.4g, max %.4g, n = %d",
+    label, self:median(), self.unit, self:mean(), self:deviation(), self:min(), self:max(), #self)
 end)
 
 local member, refuse = metatable.__index, metatable.__newindex

@@ -1,6 +1,7 @@
 -- queue:tune: the local size with which a kernel runs fastest.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local printing = require "clinfo.base.printing"
 local progress = require "clinfo.measure.profiling.progress"
 local sizes = require "clinfo.measure.profiling.sizes"
@@ -26,7 +27,8 @@ local sweepMetatable = {
     for _, row in ipairs(self) do
       local least = row.times:min()
       local ratio = least > 0 and least / self[1].times:min() or 1
-      lines[#lines + 1] = ("%14s %9.4g %s %7.2f"):format(sizes.spell(row.localSize), least, row.times.unit, ratio)
+      lines[#lines + 1] = neutral.format("%14s %9.4g %s %7.2f",
+        sizes.spell(row.localSize), least, row.times.unit, ratio)
     end
     lines[#lines + 1] = self.untried > 0 and ("no time was left for %d more"):format(self.untried) or nil
     return table.concat(lines, "\n")

@@ -38,7 +38,7 @@ local function compileTerm(term)
       return source:hasExtension(term)
     end
   end
-  local qualifier, major, minor = term:match "^(%l*) ?(%d)%.(%d)$"
+  local qualifier, major, minor = term:match "^([a-z]*) ?(%d)%.(%d)$"
   if not qualifier then
     return assert(CONDITIONS[term], term)
   end

@@ -1,5 +1,6 @@
 -- The one property table: every query of a platform, a device and the loader.
 
+local neutral = require "clinfo.base.neutral"
 local types = require "clinfo.model.properties.types"
 
 ---@class clinfo.Property
@@ -37,13 +38,13 @@ local PREFIXES = { CL_PLATFORM_ = "", CL_DEVICE_ = "", CL_ICDL_ = "" }
 ---@param name string
 ---@return string
 function properties.fieldName(name)
-  return (name:gsub("^CL_%u+_", PREFIXES):gsub("^CL_", ""):lower():gsub("_(.)", string.upper))
+  return (neutral.lower((name:gsub("^CL_[A-Z]+_", PREFIXES):gsub("^CL_", ""))):gsub("_(.)", neutral.upper))
 end
 
 ---@param field string
 ---@return string
 function properties.getterName(field)
-  return "get" .. field:gsub("^.", string.upper)
+  return "get" .. field:gsub("^.", neutral.upper)
 end
 
 ---@param constants clinfo.Constant[]

@@ -1,5 +1,6 @@
 -- The changes between two machines, and how they print.
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local object = require "clinfo.model.object"
 local printable = require("clinfo.base.text").printable
 local printing = require "clinfo.base.printing"
@@ -48,7 +49,7 @@ function changes.spell(value, type)
     for name in pairs(value) do
       parts[#parts + 1] = name
     end
-    table.sort(parts)
+    neutral.sort(parts)
   elseif type.kind == "list" then
     for position, item in ipairs(value) do
       parts[position] = changes.spell(item, type.element)

@@ -1,14 +1,15 @@
 -- A device's lines in clinfo's report: label, properties and options (see layout.lua).
+local neutral = require "clinfo.base.neutral"
 
 ---@param type string
 local function vectorWidths(type)
-  local ending = "_VECTOR_WIDTH_" .. type:upper()
+  local ending = "_VECTOR_WIDTH_" .. neutral.upper(type)
   return { "  " .. type, "CL_DEVICE_PREFERRED" .. ending, "CL_DEVICE_NATIVE" .. ending, show = "vectorWidths" }
 end
 
 ---@param precision string
 local function fpAtomics(precision)
-  local name = ("CL_DEVICE_%s_FP_ATOMIC_CAPABILITIES_EXT"):format(precision:upper())
+  local name = ("CL_DEVICE_%s_FP_ATOMIC_CAPABILITIES_EXT"):format(neutral.upper(precision))
   return { precision .. "-precision Floating-point atomic capabilities", name, show = "checklist", optional = true }
 end
 

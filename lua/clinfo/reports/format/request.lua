@@ -1,6 +1,7 @@
 -- What a report is to show: its checked options, in the form that the snapshot and the writers ask about.
 
 local errors = require "clinfo.errors"
+local neutral = require "clinfo.base.neutral"
 local text = require "clinfo.base.text"
 
 ---@class clinfo.ReportOptions
@@ -50,7 +51,7 @@ function Request:hasProperty(name)
     return true
   end
   for _, part in ipairs(self.properties) do
-    if name:upper():find(part, 1, true) then
+    if neutral.upper(name):find(part, 1, true) then
       return true
     end
   end
@@ -100,10 +101,10 @@ end
 local function propertyParts(given)
   local parts = {}
   for index, part in ipairs(given) do
-    if errors.checkType(part, "string", "a part of a property's name"):find "[^%w_-]" then
+    if errors.checkType(part, "string", "a part of a property's name"):find "[^0-9A-Za-z_-]" then
       errors.raise("'%s' is no part of a property's name: use letters, digits, '_' and '-'", text.printable(part))
     end
-    parts[index] = part:upper():gsub("-", "_")
+    parts[index] = neutral.upper(part):gsub("-", "_")
   end
   return parts
 end
@@ -114,7 +115,7 @@ local function deviceSet(addresses)
   local set = {}
   for _, address in ipairs(addresses) do
     local platform, device = errors.checkType(address, "string", "a device's address"):match "^(%d+):(%d+)$"
-    platform, device = math.tointeger(tonumber(platform)), math.tointeger(tonumber(device))
+    platform, device = math.tointeger(neutral.tonumber(platform)), math.tointeger(neutral.tonumber(device))
     if not (platform and device) then
       return errors.raise("'%s' is not a device's address, such as 0:1", text.printable(address))
     end

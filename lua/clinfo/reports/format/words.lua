@@ -1,4 +1,5 @@
 -- What reports call the values of enums and the bits of bit fields, in raw and in human form.
+local neutral = require "clinfo.base.neutral"
 
 ---@class clinfo.Word
 ---@field value integer the enum's value, or the bit's mask
@@ -143,7 +144,7 @@ local function collect(type)
   local list, known = {}, HUMAN[type.name]
   for _, constant in ipairs((type.element or type).constants) do
     if not known or known[constant.name] then
-      local human = known and known[constant.name] or constant.name:lower():gsub("_", " ")
+      local human = known and known[constant.name] or neutral.lower(constant.name):gsub("_", " ")
       local word = { value = constant.value, raw = RAW[constant.symbol] or constant.symbol, human = human }
       table.insert(list, type.name == "deviceType" and 1 or #list + 1, word)
     end

@@ -37,7 +37,7 @@ local SPELLINGS = {
   megahertz = { "^(%d+)M[hH]z$", "%1" },
   localMemoryType = { "^Scratchpad$", "Local" },
   digit = { "^%d$", { ["0"] = "No", ["1"] = "Yes" } },
-  endianness = { "^%a+$", { Little = "Yes", Big = "No" } },
+  endianness = { "^[A-Za-z]+$", { Little = "Yes", Big = "No" } },
   topology = { "^PCI%[ B#(%-?%d+), D#(%-?%d+), F#(%-?%d+) %]$", pciAddress },
 }
 

@@ -58,7 +58,7 @@ local function explain(ending, description)
     return gaps.add(description, "crash", nil, "clinfo ended early, with " .. refusal.quote(lastWords))
   end
   -- A lone line with no line end is most likely the beginning of the report's next.
-  local goesOn = following[2] or following[1] and not (ending.isUnterminated and following[1]:find "^[%w[#]")
+  local goesOn = following[2] or following[1] and not (ending.isUnterminated and following[1]:find "^[0-9A-Za-z[#]")
   local isMeant = goesOn or outline.ended or outline.gaveUp or ending.hasEllipsis
   local isOpen = ending.above or following[1] and not goesOn
   if entry and isOpen and extensionLists.isCut(entry, answers, ending.isUnterminated and not following[1]) then

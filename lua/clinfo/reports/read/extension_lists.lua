@@ -25,7 +25,7 @@ end
 ---@param list string
 ---@return boolean
 function lists.isShortened(list)
-  local mark = list:match "^cl[%w_ ]*([^%w_ ].*)"
+  local mark = list:match "^cl[0-9A-Za-z_ ]*([^0-9A-Za-z_ ].*)"
   return mark ~= nil and (pasted.isEllipsis(mark:match "^%S+ ?%S*") or mark == ">" or mark == "$")
 end
 
@@ -103,12 +103,13 @@ end
 ---@return string?
 function lists.continuation(entry, above, line)
   if entry.name == "CL_DEVICE_BUILT_IN_KERNELS" then
-    return not pasted.isEllipsis(line) and line:match "^[%w_.;]+$" or nil
+    return not pasted.isEllipsis(line) and line:match "^[0-9A-Za-z_.;]+$" or nil
   end
-  local first, others = line:match "^([%w_]+)(.*)$"
-  if not (entry.isExtensions and first) or others:gsub("%f[ ] +cl%w*_[%w_]*", ""):gsub("^ +cl?$", "") ~= "" then
+  local first, others = line:match "^([0-9A-Za-z_]+)(.*)$"
+  if not (entry.isExtensions and first)
+    or others:gsub("%f[ ] +cl[0-9A-Za-z]*_[0-9A-Za-z_]*", ""):gsub("^ +cl?$", "") ~= "" then
     return nil
-  elseif first:find "^cl%w*_" then
+  elseif first:find "^cl[0-9A-Za-z]*_" then
     return " " .. line
   end
   return (others ~= "" or lookUp(lastName(above) .. first)) and line or nil

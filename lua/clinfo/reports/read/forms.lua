@@ -24,7 +24,7 @@ local STARTS = {
 local MIDDLES = {
   { "CL_DEVICE_TYPE", "^[ \t]+CL_DEVICE_TYPE_", raw },
   { "Device Type:", "^[ \t]+CL_DEVICE_TYPE_", amd },
-  { "Device Type", "^[ \t]+%u[%a, ]*\n", human },
+  { "Device Type", "^[ \t]+[A-Z][A-Za-z, ]*\n", human },
 }
 local MOST_STARTS = 16
 -- What a reading came to. The one that is worth most is the text's report.
@@ -149,7 +149,7 @@ local function describe(original)
   end
   local description = best.description or refusal.raise("%s", best.message)
   for _, other in ipairs(readings) do
-    local isMention = other.worth == EMPTY and pasted.before(text, other.position):find "%a"
+    local isMention = other.worth == EMPTY and pasted.before(text, other.position):find "[A-Za-z]"
     local line = other ~= best and (other.dialect or other.description) and refusal.lineAt(text, other.position)
     if line and other.worth > REFUSED and other.worth == best.worth then
       refusal.raise("there is more than one report: another begins on line %d", line)

@@ -158,7 +158,7 @@ local function split(line)
   if not gap then
     return line, ""
   end
-  local tag, after = line:match("^ +( %(%a+%))  +()", gap) -- older versions have a tab before a vendor's tag
+  local tag, after = line:match("^ +( %([A-Za-z]+%))  +()", gap) -- older versions have a tab before a vendor's tag
   return line:sub(1, gap - 1) .. (tag or ""), line:match("^ *(.*)", after or gap)
 end
 

@@ -1,4 +1,5 @@
 -- Reads the values that only the human form has: numbers with units, and several properties on one line.
+local neutral = require "clinfo.base.neutral"
 local properties = require "clinfo.model.properties"
 local values = require "clinfo.reports.read.values"
 
@@ -10,12 +11,12 @@ local ROUNDING = 0.001 -- four digits are printed
 ---@param scale integer bytes in one unit of the exact figure
 ---@return integer?
 local function size(spelt, scale)
-  local exact, rounded, unit = spelt:match "^(%d+) %( *([%d.,e+]+)(%u?)i?B%)$"
+  local exact, rounded, unit = spelt:match "^(%d+) %( *([%d.,e+]+)([A-Z]?)i?B%)$"
   local answer = values.integer(exact or spelt)
   if not (answer and exact) then
     return answer
   end
-  local bytes, figure = answer % 2 ^ 64 * scale, tonumber((rounded:gsub(",", ".")))
+  local bytes, figure = answer % 2 ^ 64 * scale, neutral.tonumber((rounded:gsub(",", ".")))
   if figure and UNITS[unit] and math.abs(figure * 1024 ^ UNITS[unit] - bytes) <= bytes * ROUNDING then
     return answer
   end

@@ -2,6 +2,7 @@
 local errors = require "clinfo.errors"
 local forms = require "clinfo.reports.read.forms"
 local machine = require "clinfo.model.machine"
+local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 local refusal = require "clinfo.reports.read.refusal"
 
@@ -30,7 +31,7 @@ end
 ---@return string? message
 function saved.read(file, name)
   local loaded
-  local text, message = file:read(LARGEST + 1)
+  local text, message = neutral.call(file.read, file, LARGEST + 1)
   if not message then
     loaded, message = saved.parse(text or "")
   end
@@ -47,7 +48,7 @@ function saved.load(path)
   if errors.checkType(path, "string", "the path"):find "\0" then
     return nil, printable(path) .. ": the path has a NUL byte"
   end
-  local file <close>, message = io.open(path, "rb")
+  local file <close>, message = neutral.open(path, "rb")
   if not file then
     return nil, printable(message --[[@as string]])
   end

@@ -221,7 +221,7 @@ end
 ---@return integer after
 local function read(report, start)
   -- If clinfo never came back from building its test kernel, the last device is left open.
-  local last, stop = report:match '^.*"(CL_[%w_]+)" : %d+()'
+  local last, stop = report:match '^.*"(CL_[0-9A-Za-z_]+)" : %d+()'
   local isStopped = dialect.BEFORE_PROBE[last] and stop > start and not report:find("^%s*[]},]", stop)
   local root, after = syntax.decode(isStopped and report:sub(1, stop - 1) .. "}]}]}" or report, start)
   isStopped = isStopped and after > stop

@@ -7,7 +7,7 @@ local syntax = {}
 
 local DEEPEST = 64
 local LITERALS = { ["true"] = true, ["false"] = true, null = true }
-local TAGGED_WARNING = '^%[%w[^][%s,"]*%] *[^%s,%]}]' -- such as "[WARN] text"
+local TAGGED_WARNING = '^%[[0-9A-Za-z][^][%s,"]*%] *[^%s,%]}]' -- such as "[WARN] text"
 local BUILD_LOG = "=== CL_PROGRAM_BUILD_LOG ==="
 
 ---@return any never
@@ -34,12 +34,12 @@ end
 ---@return integer after
 local function skipForeignText(report, position)
   if report:sub(position, position + #BUILD_LOG - 1) == BUILD_LOG then
-    return report:find(',%s*"CL_[%w_]+"%s*:', position) or cutOff()
+    return report:find(',%s*"CL_[0-9A-Za-z_]+"%s*:', position) or cutOff()
   end
   local line, after = report:match("^([^\n]*)()", position)
   if not report:find("%S", after) and not line:find "[]}]%s*$" then
     cutOff()
-  elseif not line:find "%a%a%A+%a%a" or line:find '"CL_[%w_]+"%s*:' then
+  elseif not line:find "[A-Za-z][A-Za-z][^A-Za-z]+[A-Za-z][A-Za-z]" or line:find '"CL_[0-9A-Za-z_]+"%s*:' then
     local number = refusal.lineAt(report, position)
     refusal.raise("the report is damaged: line %d has no valid JSON at %s", number, refusal.quote(line))
   end
@@ -59,7 +59,7 @@ local function scanWord(report, position)
     local integer = (#digits > 18 or digits:find "x") and values.integer(digits)
     return position + #digits, integer and ("%d"):format(integer) or nil
   end
-  local word = report:match("^%a*", position)
+  local word = report:match("^[A-Za-z]*", position)
   local failure = report:match('^(<[^<>"\\\n]*>)%s*}', position) -- one that clinfo forgot to quote
   if LITERALS[word] then
     return position + #word

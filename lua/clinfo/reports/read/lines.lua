@@ -216,7 +216,7 @@ end
 ---Takes note of a line that is not the report's.
 ---@param line string
 function Reader:pass(line)
-  if self.strangers == 0 and values.boolean(line:match "  (%a+)$" or "") then
+  if self.strangers == 0 and values.boolean(line:match "  ([A-Za-z]+)$" or "") then
     return -- a flag that is not read
   end
   local isEllipsis = self.strangers < 2 and not self.outline.ended and pasted.isEllipsis(line)

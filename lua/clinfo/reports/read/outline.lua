@@ -1,6 +1,7 @@
 -- Gathers the lines of a report into platforms and devices. Every form has the same outline: the count of platforms,
 -- the properties of each, then for each its name again, its count of devices and their properties, and at last the
 -- loader. Any of it may be missing.
+local neutral = require "clinfo.base.neutral"
 local properties = require "clinfo.model.properties"
 local refusal = require "clinfo.reports.read.refusal"
 local values = require "clinfo.reports.read.values"
@@ -95,7 +96,7 @@ end
 
 ---AMD's clinfo stops at the first call that fails, even the one that finds no device.
 function ROLES.failedListing(outline, _, value, line)
-  local code = math.tointeger(tonumber(value)) or true
+  local code = math.tointeger(neutral.tonumber(value)) or true
   if outline.platform then
     outline:openSection(line, 0).error, outline.gaveUp = code ~= CL_DEVICE_NOT_FOUND and code or nil, true
   end

@@ -17,10 +17,12 @@ local UNSEEN = {
   ["\u{3000}"] = " ",
   ["\xE2\x80[\xA8\xA9]"] = "\n",
 }
+local PUNCTUATION = "[!-/:-@[-`{-~]"
 -- What people write in place of what they leave out: "...", "[snip]", "<20 lines omitted>".
-local ELLIPSES = { "^[%p ]-%. ?%.", "^[%p ]-\u{2026}", "^\u{22EE}", "^[.:]$" }
-for stem in ("[Ss]nip SNIP [Oo]mitted [Tt]runcated [Ss]kipp [Rr]edacted REDACTED [Rr]emoved cut%A"):gmatch "%S+" do
-  table.insert(ELLIPSES, "^%p[^:]-%f[A-Za-z]" .. stem)
+local ELLIPSES = { "^[ -/:-@[-`{-~]-%. ?%.", "^[ -/:-@[-`{-~]-\u{2026}", "^\u{22EE}", "^[.:]$" }
+local STEMS = "[Ss]nip SNIP [Oo]mitted [Tt]runcated [Ss]kipp [Rr]edacted REDACTED [Rr]emoved cut[^A-Za-z]"
+for stem in STEMS:gmatch "%S+" do
+  table.insert(ELLIPSES, "^" .. PUNCTUATION .. "[^:]-%f[A-Za-z]" .. stem)
 end
 local LONGEST_MARK, LONGEST_FRAME = 60, 160
 
@@ -35,7 +37,7 @@ end
 ---@return string # with "\n" for line ends, and one before the first line
 function pasted.clean(text)
   text = text:find("\r", 1, true) and text:gsub("\r\n?", "\n") or text
-  text = "\n" .. (text:find("\27", 1, true) and text:gsub("\27%[[%d;?]*%a", "") or text):gsub("^\u{FEFF}", "")
+  text = "\n" .. (text:find("\27", 1, true) and text:gsub("\27%[[%d;?]*[A-Za-z]", "") or text):gsub("^\u{FEFF}", "")
   -- A saved JSON file keeps a driver's strings as they are; a web page would have marked more than those.
   if utf8.len(text) ~= #text and text:gsub("\\.", ""):gsub('" : "[^"]*"', ""):find "[\x80-\xFF]" then
     for pattern, replacement in pairs(UNSEEN) do
@@ -61,7 +63,7 @@ function pasted.unframed(text, position)
   if before:sub(-1) == "`" then -- Markdown's inline code
     return (text .. "\n"):gsub("%f[`]`\n", " \n"):sub(1, -2)
   end
-  local frame = "\n[ \t]*" .. before:gsub("%p", "%%%0"):gsub("%d+", "%%d+")
+  local frame = "\n[ \t]*" .. before:gsub(PUNCTUATION, "%%%0"):gsub("%d+", "%%d+")
   local isFrame = before ~= "" and text:find("^" .. frame, text:find("\n", position, true) or position)
   return isFrame and text:gsub(frame, blanked) or text
 end
@@ -73,7 +75,7 @@ function pasted.bare(line)
   line = line:find("\t", 1, true) and line:gsub("\t", "  ") or line
   line = line:find("\0", 1, true) and line:gsub("\0", "") or line
   local bare = line:match("^.*%S", line:match "^ *()") or ""
-  return bare:find("[`>]", -1) and (bare:match "^(.*%S) *```$" or bare:match "^(.*%S) *</%l+>$") or bare
+  return bare:find("[`>]", -1) and (bare:match "^(.*%S) *```$" or bare:match "^(.*%S) *</[a-z]+>$") or bare
 end
 
 ---@param words string a line or a value

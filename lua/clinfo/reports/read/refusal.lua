@@ -1,4 +1,5 @@
 -- How a reader gives up on a report: from any depth, with a message that the caller gets as `nil, message`.
+local neutral = require "clinfo.base.neutral"
 local text = require "clinfo.base.text"
 
 local refusal = {}
@@ -10,7 +11,7 @@ local LONGEST_QUOTE = 60
 ---@param ... any
 ---@return any never # so that a call can stand where a value is due
 function refusal.raise(format, ...)
-  error(setmetatable({ message = format:format(...) }, Refusal))
+  error(setmetatable({ message = neutral.format(format, ...) }, Refusal))
 end
 
 ---A short piece of the report, fit for a message.

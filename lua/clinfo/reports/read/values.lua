@@ -1,5 +1,6 @@
 -- Reads back one answer as format/values.lua spelt it, in raw or in human form. Text that spells none gives nil.
 local layout = require "clinfo.reports.format.layout"
+local neutral = require "clinfo.base.neutral"
 local text = require "clinfo.base.text"
 local types = require "clinfo.model.properties.types"
 local words = require "clinfo.reports.format.words"
@@ -41,10 +42,10 @@ end
 function values.failure(spelt, row)
   local asked, code = spelt:match "^<(.*) : error ?(%-?%d*)>$"
   if asked then
-    local step = row.probe and (": " .. asked):match "^.*: ([%l ]+)$" or nil
-    return { error = math.tointeger(tonumber(code)) or true, step = step }
+    local step = row.probe and (": " .. asked):match "^.*: ([a-z ]+)$" or nil
+    return { error = math.tointeger(neutral.tonumber(code)) or true, step = step }
   end
-  return spelt:find "^<.* : size mismatch %([%w ,]*%)>$" and { error = true } or nil
+  return spelt:find "^<.* : size mismatch %([0-9A-Za-z ,]*%)>$" and { error = true } or nil
 end
 
 ---Reads every item of a list; nil if one cannot be read.
@@ -103,10 +104,11 @@ local function vocabulary(type)
   if not vocabularies[type] then
     local known = {}
     for _, constant in ipairs((type.element or type).constants) do
-      known[constant.symbol:lower()], known[constant.name:lower():gsub("_", " ")] = constant.value, constant.value
+      known[neutral.lower(constant.symbol)] = constant.value
+      known[neutral.lower(constant.name):gsub("_", " ")] = constant.value
     end
     for _, word in ipairs(words.of(type)) do
-      known[word.raw:lower()], known[word.human:lower()] = word.value, word.value
+      known[neutral.lower(word.raw)], known[neutral.lower(word.human)] = word.value, word.value
     end
     vocabularies[type] = known
   end
@@ -116,7 +118,7 @@ end
 ---The value of an enum or of a bit, by name or as a number.
 ---@type clinfo.ValueReader
 local function constant(spelt, type)
-  return vocabulary(type)[spelt:lower()] or values.integer(spelt:match "<unknown> %((%w+)%)$" or spelt)
+  return vocabulary(type)[neutral.lower(spelt)] or values.integer(spelt:match "<unknown> %(([0-9A-Za-z]+)%)$" or spelt)
 end
 
 ---Undoes `text.printable`.
@@ -152,7 +154,7 @@ end
 
 function byKind.list(spelt, type)
   if type.element.kind == "enum" then
-    local isEmpty = spelt:lower() == "none specified" -- in older versions
+    local isEmpty = neutral.lower(spelt) == "none specified" -- in older versions
     return isEmpty and {} or values.each(spelt, "[^|,]+", constant, type)
   end
   return values.each(spelt, "[^%s,]+", values.ofType, type.element)
@@ -160,7 +162,7 @@ end
 
 ---The human form gives a version both as a number and in dotted form, so a lost digit shows.
 function byName.version(spelt)
-  local packed, dotted = spelt:match "^(%w+) %(([%d.]+)%)$"
+  local packed, dotted = spelt:match "^([0-9A-Za-z]+) %(([%d.]+)%)$"
   local version = values.integer(packed or spelt)
   return version and (not dotted or dotted == written.version(version)) and version or nil
 end
@@ -168,13 +170,13 @@ end
 ---In human form each line is a list of one.
 function byName.nameVersions(spelt)
   if spelt:sub(-1) == ")" then
-    local name, packed, dotted = (" " .. spelt):match "^(.*) (%w+) (%([%d.]+%))$"
+    local name, packed, dotted = (" " .. spelt):match "^(.*) ([0-9A-Za-z]+) (%([%d.]+%))$"
     local version = name and byName.version(packed .. " " .. dotted, types.version)
     return version and { { name = unescape(trim(name)), version = version } }
   end
   local list, position, padded = {}, 1, spelt .. " "
   while position < #padded do
-    local name, packed, after = padded:match("^(.-):(0%w*) ()", position)
+    local name, packed, after = padded:match("^(.-):(0[0-9A-Za-z]*) ()", position)
     if not values.integer(packed) then
       return nil
     end
@@ -234,7 +236,8 @@ function byName.queueFamiliesIntel(spelt)
   end
   local list, position, packed = {}, 1, spelt:gsub(" | ", "|") .. " "
   while position < #packed do
-    local name, count, properties, capabilities, after = packed:match("^(.-):(%d+):([%w_|]*):([%w_|]*) ()", position)
+    local name, count, properties, capabilities, after =
+      packed:match("^(.-):(%d+):([0-9A-Za-z_|]*):([0-9A-Za-z_|]*) ()", position)
     properties = name and byKind.bits(properties, types.queue)
     capabilities = name and byKind.bits(capabilities, types.queueCapabilitiesIntel)
     if not (properties and capabilities) then
@@ -266,7 +269,7 @@ end
 function values.read(row, spelt, read)
   read = read or byShow[layout.lineOf[row.name].show] or values.ofType
   -- Until 2016 the log of a failed build stood in the place of the kernel probe's answer.
-  local isLog = row.probe and (spelt:find "%a%a%a" or not spelt:find "%d")
+  local isLog = row.probe and (spelt:find "[A-Za-z][A-Za-z][A-Za-z]" or not spelt:find "%d")
   return values.failure(spelt, row) or isLog and { error = CL_BUILD_PROGRAM_FAILURE } or read(spelt, row.type)
 end
 

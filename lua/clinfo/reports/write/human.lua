@@ -3,6 +3,7 @@
 local failures = require "clinfo.reports.format.failures"
 local layout = require "clinfo.reports.format.layout"
 local machine = require "clinfo.model.machine"
+local neutral = require "clinfo.base.neutral"
 local object = require "clinfo.model.object"
 local properties = require "clinfo.model.properties"
 local values = require "clinfo.reports.format.values"
@@ -34,7 +35,7 @@ local function withUnit(count, unit)
   while size > 1024 and step < #UNITS do
     size, step = size / 1024, step + 1
   end
-  return ("%u (%.4g%s)"):format(count, size, UNITS[step])
+  return neutral.format("%u (%.4g%s)", count, size, UNITS[step])
 end
 
 ---Where a half or double property comes from: an extension, "n/a", or "?" if the extensions are not known.
@@ -87,7 +88,7 @@ end
 
 function shows.time(nanoseconds)
   local seconds = (nanoseconds >> 1) // 500000000 -- halved first, because it is unsigned
-  return ("%uns (%s)"):format(nanoseconds, os.date("%a %b %e %H:%M:%S %Y", seconds))
+  return ("%uns (%s)"):format(nanoseconds, neutral.date("%a %b %e %H:%M:%S %Y", seconds))
 end
 
 function shows.ranges(bits)

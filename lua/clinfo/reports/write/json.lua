@@ -3,6 +3,7 @@
 local errors = require "clinfo.errors"
 local failures = require "clinfo.reports.format.failures"
 local layout = require "clinfo.reports.format.layout"
+local neutral = require "clinfo.base.neutral"
 local properties = require "clinfo.model.properties"
 local requests = require "clinfo.reports.format.request"
 local spelling = require "clinfo.base.json"
@@ -162,7 +163,7 @@ local function exact(answer)
   for key, value in pairs(answer) do
     members[#members + 1] = member(key, exact(value))
   end
-  table.sort(members)
+  neutral.sort(members)
   return object(members)
 end
 
@@ -190,7 +191,7 @@ end
 ---@return string
 local function entry(kind, answers, request)
   if request.list then
-    local name = ("CL_%s_NAME"):format(kind:upper())
+    local name = ("CL_%s_NAME"):format(neutral.upper(kind))
     return quote(failures.placeholder(name, answers[name]) or answers[name] or "")
   end
   return object((kind == "device" or request.goesBeyondDevices) and propertiesOf(kind, answers, request) or {})
