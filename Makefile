@@ -24,6 +24,7 @@ COMPILE_CORE = $(COMPILE) -fvisibility=hidden -fno-plt -Icsrc $(LUA_CFLAGS) -MMD
 OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/*.c csrc/*/*.c))
 STATIC_OBJECTS = $(BUILD)/csrc/host/static/preload.o $(BUILD)/modules.o
 MODULES := $(sort $(shell find lua -name '*.lua' -o -name '*.cl'))
+TEST_LOCALES = de_DE.UTF-8 tr_TR.UTF-8 de_DE.ISO-8859-1 tr_TR.ISO-8859-9
 FAKE_SOURCES = $(wildcard spec/support/fake/*.c)
 ROCKSPEC = clinfo-scm-1.rockspec
 
@@ -55,7 +56,11 @@ $(BUILD)/libclinfo.a: $(OBJECTS) $(STATIC_OBJECTS)
 	$(OBJCOPY) --localize-hidden $(BUILD)/clinfo.o
 	$(AR) rcs $@ $(BUILD)/clinfo.o
 
-test-support: all $(BUILD)/fake.so
+test-support: all $(BUILD)/fake.so $(TEST_LOCALES:%=$(BUILD)/locales/%)
+
+$(BUILD)/locales/%:
+	@mkdir -p $(@D)
+	localedef -i $(basename $*) -f $(subst .,,$(suffix $*)) $@.new && mv $@.new $@
 
 $(BUILD)/fake.so: $(FAKE_SOURCES) $(wildcard spec/support/fake/*.h)
 	@mkdir -p $(@D)

@@ -104,11 +104,9 @@ describe("lua-clinfo --json", function()
   end)
 
   it("is the same in a locale with a decimal comma, also one that a driver sets", function()
-    local folder = run.tempdir()
-    assert.equal(0, run.command({ "localedef", "-i", "de_DE", "-f", "UTF-8", folder .. "/de_DE.UTF-8" }).status)
     local env = fake.env(machines.laptop())
     local plain = ask("--rank", env)
-    env.LOCPATH, env.LUA_INIT_5_4 = folder, 'assert(os.setlocale "de_DE.UTF-8")'
+    env.LOCPATH, env.LUA_INIT_5_4 = run.locales, 'assert(os.setlocale "de_DE.UTF-8")'
     assert.same(plain, (ask("--rank", env)))
     assert.equal("2.5e-06", run.script('io.write(require("clinfo.base.json").value(2.5e-6))', { env = env }).stdout)
   end)

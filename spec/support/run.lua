@@ -5,6 +5,7 @@ local run = {}
 
 run.root = lfs.currentdir()
 run.build = os.getenv "CLINFO_BUILD" or run.root .. "/build"
+run.locales = run.build .. "/locales" -- for LOCPATH; the Makefile lists them
 
 -- run.skip(reason), which marks the running spec pending, is set by helper.lua.
 

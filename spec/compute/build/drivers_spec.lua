@@ -15,8 +15,6 @@ describe("a float among the defines", function()
   end)
 
   it("is the same in a locale with a decimal comma", function()
-    local folder = run.tempdir()
-    assert.equal(0, run.command({ "localedef", "-i", "de_DE", "-f", "UTF-8", folder .. "/de_DE.UTF-8" }).status)
     local output = compute.script([[
       assert(os.setlocale "de_DE.UTF-8")
       local out = context:createBuffer("int", 1)
@@ -25,7 +23,7 @@ describe("a float among the defines", function()
         queue:launch(context:createProgram(source):build { S = 2.5 }:createCLKernel "k", 1, nil, out)
         print(queue:read(out)[1], cl.define("X", 0.1 + 0.2))
       end
-    ]], { LOCPATH = folder, CLINFO_CACHE = run.tempdir() })
+    ]], { LOCPATH = run.locales, CLINFO_CACHE = run.tempdir() })
     assert.equal(("2525\t-D X=0.30000000000000004\n"):rep(2), output)
   end)
 
