@@ -19,6 +19,9 @@ queue:finish()
 
 local before, fastest = process.forgetPeak(), math.huge
 for _ = 1, CALLS do
-  fastest = math.min(fastest, tasks.time(queue, task))
+  local start = os.clock()
+  local seconds = tasks.time(queue, task)
+  -- A CPU's work shows in processor time, which other programs disturb less than the clock.
+  fastest = math.min(fastest, context.device.type == "CPU" and os.clock() - start or seconds)
 end
 print(fastest, process.resident "VmHWM" - before)
