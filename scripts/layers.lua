@@ -32,6 +32,7 @@ return {
       ["Device:createCommandQueue"] = "clinfo.compute.context",
     },
     ["model/machine.lua"] = {
+      warned = "clinfo.choose.doubts",
       ["Machine:select"] = "clinfo.choose.rank",
       ["Machine:rank"] = "clinfo.choose.rank",
       ["Machine:save"] = "clinfo.reports.write.save",

@@ -141,6 +141,24 @@ describe("lua-clinfo", function()
     end
   end)
 
+  it("warns that any answer from a list or an excerpt is a guess, and not so from a whole report", function()
+    for form, words in pairs {
+      ["-l"] = "only names, so any choice is a guess from names",
+      ["-l --json"] = "only names, so any choice is a guess from names",
+      ["--json --prop name --prop type"] = "only some properties, so any choice is a guess",
+    } do
+      local path = run.write(run.tempdir() .. "/brief", onLaptop(form).stdout)
+      for _, action in ipairs { "--select gpu", "--select fp64", "--rank" } do
+        local result = command.run(("--from %s %s"):format(path, action))
+        assert.matches("^lua%-clinfo: [^\n]*brief: the report gives " .. words, result.stderr)
+      end
+      local script = 'warn "@on"; local m = cl.load(%q); m:select(); m:rank(); m:getMaxFlopsDevice(); m:getDefault()'
+      assert.equal(4, select(2, run.script(script:format(path)).stderr:gsub(words, "")))
+      assert.equal("", command.run({ "--from", path, "-l" }).stderr)
+    end
+    assert.equal("", command.run({ "--from", laptopFile, "--select", "gpu" }).stderr)
+  end)
+
   it("knows a driver that is registered twice under both addresses", function()
     local env, installed = fake.env(machines.nvidia(), machines.amd())
     run.write(installed[2].icd, installed[1].library .. "\n")

@@ -57,8 +57,25 @@ function Reports:read(path)
   return reader.read(io.stdin, STANDARD_INPUT)
 end
 
+---The file is given only in a fleet. It may return a warning about the report.
+---@alias clinfo.ReportUse fun(machine: clinfo.Machine, file: string?): string?
+
+---@param use clinfo.ReportUse
+---@param machine clinfo.Machine
+---@param name string its file's
+function Reports:apply(use, machine, name)
+  local prefix = printable(name) .. ": "
+  for _, gap in ipairs(machine.gaps) do
+    table.insert(self.gaps, prefix .. gap.message)
+  end
+  local warning = use(machine, self.isFleet and name or nil)
+  if warning then
+    table.insert(self.gaps, prefix .. warning)
+  end
+end
+
 ---Reads the reports one at a time, and keeps none. One that cannot be read raises, unless it is part of a fleet.
----@param use fun(machine: clinfo.Machine, file: string?) the file is given only in a fleet
+---@param use clinfo.ReportUse
 function Reports:visit(use)
   local line <close> = progress.new()
   for position, path in ipairs(self.paths) do
@@ -67,10 +84,7 @@ function Reports:visit(use)
     end
     local machine, message = self:read(path)
     if machine then
-      for _, gap in ipairs(machine.gaps) do
-        table.insert(self.gaps, ("%s: %s"):format(path == "-" and STANDARD_INPUT or printable(path), gap.message))
-      end
-      use(machine, self.isFleet and (path == "-" and STANDARD_INPUT or path) or nil)
+      self:apply(use, machine, path == "-" and STANDARD_INPUT or path)
     elseif self.isFleet then
       table.insert(self.troubles, message)
     else

@@ -39,8 +39,8 @@ end
 ---@param self any
 ---@return clinfo.Machine
 local function warned(self)
-  for _, gap in ipairs(checked(self).gaps) do
-    warn("clinfo: ", gap.message)
+  if not checked(self).live then
+    require("clinfo.choose.doubts").warn(self)
   end
   return self
 end

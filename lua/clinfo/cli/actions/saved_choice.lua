@@ -1,6 +1,7 @@
 -- The actions of --select and --rank on saved machines.
 
 local choice = require "clinfo.cli.choice"
+local doubts = require "clinfo.choose.doubts"
 local fleet = require "clinfo.choose.rank.fleet"
 local saved = require "clinfo.cli.saved"
 local surveys = require "clinfo.choose.rank.surveys"
@@ -14,6 +15,7 @@ function actions.select(settings)
   local reports = saved.list(settings.from)
   reports:visit(function(machine, file)
     search:add(surveys.take(machine, request), file)
+    return doubts.ofBrevity(machine)
   end)
   return reports:conclude(choice.ofBest(search, settings))
 end
@@ -25,6 +27,7 @@ function actions.rank(settings)
   local reports = saved.list(settings.from)
   reports:visit(function(machine, file)
     table.insert(summaries, fleet.summarize(surveys.take(machine, request), file))
+    return doubts.ofBrevity(machine)
   end)
   return reports:conclude(choice.ofRanking(summaries, settings))
 end
