@@ -170,6 +170,20 @@ describe("a CPU's cores", function()
   end)
 end)
 
+describe("a saved CPU with no clock in its name", function()
+  it("has one estimate, ranked or by itself, whatever each driver gives it", function()
+    local function ryzen(clock)
+      return cards.cpu { name = "AMD Ryzen 5 3600X 6-Core Processor", vendor = "AuthenticAMD", clock = clock }
+    end
+    local ranking = cards.machine(cards.intel(ryzen(0)), cards.rocm(ryzen(2200)), cards.pocl(ryzen(4400))):rank()
+    assert.equal(3, #ranking)
+    collectgarbage()
+    for _, entry in ipairs(ranking) do
+      assert.same({ 844.8e9, 844.8e9 }, { entry.flops, (entry.device:getPeakFlops()) })
+    end
+  end)
+end)
+
 describe("a report of a card at an idle clock", function()
   local machine = load [[
 Number of platforms                               1

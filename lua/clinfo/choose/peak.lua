@@ -44,15 +44,14 @@ end
 
 ---@param device clinfo.Device
 ---@param precision "single"|"double"
----@param platforms? clinfo.Platform[] those of its machine
 ---@return number flops 0 for double precision on a device without it
 ---@return string[] steps the product, and then each figure in it that is not the driver's
-function peak.derive(device, precision, platforms)
+function peak.derive(device, precision)
   local isBare = hardware.isBare(device)
   if precision == "double" and not hardware.hasDouble(device) then
     return 0, { isBare and "the report does not tell of double precision" or "no double precision" }
   end
-  local architecture, found = hardware.architecture(device), figures.of(device, platforms)
+  local architecture, found = hardware.architecture(device), figures.of(device)
   local lanes = precision == "double" and doubleLanes(device, architecture) or architecture.lanes
   local name = architecture.guess and ("unknown %s, cautious default"):format(architecture.name) or architecture.name
   local units = counted(found.units, architecture.threads and "core" or "unit")

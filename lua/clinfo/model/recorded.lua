@@ -7,6 +7,7 @@ local properties = require "clinfo.model.properties"
 ---@class clinfo.RecordedSource: clinfo.Source
 ---@field answers table<string, any>
 ---@field extensions? table<string, true>
+---@field peers? clinfo.Platform[] of a platform: all those of its machine
 local Source = { recorded = true }
 Source.__index = Source
 
@@ -63,7 +64,7 @@ local recorded = {}
 function recorded.platforms(description)
   local platforms = {}
   for position, answers in ipairs(description.platforms) do
-    platforms[position] = platform.new(setmetatable({ answers = answers }, Source), position - 1)
+    platforms[position] = platform.new(setmetatable({ answers = answers, peers = platforms }, Source), position - 1)
   end
   return platforms
 end

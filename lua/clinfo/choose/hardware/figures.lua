@@ -149,9 +149,8 @@ end
 
 ---@param device clinfo.Device
 ---@param architecture clinfo.Architecture
----@param platforms? clinfo.Platform[]
 ---@return clinfo.Figures
-local function ofCpu(device, architecture, platforms)
+local function ofCpu(device, architecture)
   local found, threads = { clock = drivers.clock(device), notes = {} }, drivers.units(device)
   if threads then
     found.units, found.notes[1] = processors.cores(device, architecture, threads)
@@ -159,7 +158,7 @@ local function ofCpu(device, architecture, platforms)
     local named = processors.namedCores(device)
     replaceUnits(found, device, named or CPU_CORES, named and "the one in its name" or "a typical one")
   end
-  local clock, source = processors.clock(device, platforms)
+  local clock, source = processors.clock(device)
   -- A measured clock is a little off the stated one. An imitation is as slow as it says.
   if not found.clock or math.abs(found.clock - clock) > clock / 100 and not drivers.imitation(device) then
     replaceClock(found, device, clock, source)
@@ -168,11 +167,10 @@ local function ofCpu(device, architecture, platforms)
 end
 
 ---@param device clinfo.Device
----@param platforms? clinfo.Platform[] those of its machine, which a saved device does not know by itself
 ---@return clinfo.Figures
-function figures.of(device, platforms)
+function figures.of(device)
   local architecture = hardware.architecture(device)
-  return architecture.threads and ofCpu(device, architecture, platforms) or ofGpu(device, architecture)
+  return architecture.threads and ofCpu(device, architecture) or ofGpu(device, architecture)
 end
 
 return figures

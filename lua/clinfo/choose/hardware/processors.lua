@@ -78,15 +78,15 @@ end
 
 ---One clock for a CPU under all its drivers, which give its base clock, its boost clock, that of the moment or 0 MHz.
 ---@param device clinfo.Device
----@param platforms? clinfo.Platform[] those of its machine, which a saved device does not know by itself
 ---@return integer clock
 ---@return string source
-function processors.clock(device, platforms)
+function processors.clock(device)
   local whole, hundredths = names.plain(device.name):match "@ ([1-6])%.(%d%d) ?ghz"
   if whole then
     return neutral.tonumber(whole .. hundredths .. "0") --[[@as integer]], "the one in its name"
   end
-  platforms = platforms or object.source(device).recorded and { device.platform } or live.machine().platforms
+  local source = object.source(device.platform) --[[@as clinfo.RecordedSource]]
+  local platforms = source.peers or live.machine().platforms
   local highest = drivers.clock(device) or 0
   for _, platform in ipairs(platforms) do
     highest = math.max(highest, clocksOf(platform)[device.maxComputeUnits] or 0)

@@ -71,11 +71,10 @@ end
 
 ---@param device clinfo.Device
 ---@param precision "single"|"double"
----@param platforms clinfo.Platform[] those of its machine
 ---@return clinfo.Assessment
-function rules.assess(device, precision, platforms)
+function rules.assess(device, precision)
   local kind, driver = kindOf(device), drivers.of(device)
-  local flops, steps = peak.derive(device, precision, platforms)
+  local flops, steps = peak.derive(device, precision)
   local standing, flaw = standingOf(device)
   local weight = (KIND_WEIGHTS[kind] or 1) * DRIVERS[driver.kind].weight
   if hardware.architecture(device).paired and precision == "single" then

@@ -60,7 +60,7 @@ function surveys.take(machine, request)
     if objection then
       table.insert(refusals, { device = device, reason = objection })
     else
-      local assessment = rules.assess(device, request.precision, machine.platforms)
+      local assessment = rules.assess(device, request.precision)
       if request.measure then
         rules.measure(assessment, request.precision)
       end
