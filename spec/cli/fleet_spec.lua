@@ -38,6 +38,16 @@ describe("a folder of reports", function()
     assert.same(ask(parent, "-l"), command.run("--from reports// -l", { cwd = parent }))
   end)
 
+  it("calls a device by its board where a report stops before its name", function()
+    local whole = command.output("--amd", fake.env(machines.amd()))
+    local board = whole:match "Board name:%s*([^\n]+)"
+    local parent = fleetOf { a = whole:match "^(.-\n)%s*Kernel Preferred work group size multiple" }
+    assert.equal(("0:0\t%s\treports/a\n"):format(board), ask(parent, "--select gpu").stdout)
+    assert.equal(board, decode(ask(parent, "--select gpu --json").stdout).name)
+    assert.matches(board, ask(parent, "--rank").stdout, 1, true)
+    assert.matches(("'cpu': 0:0 (%s)"):format(board), ask(parent, "--doctor --require cpu").stdout, 1, true)
+  end)
+
   it("is a fleet even with one file, whose name stays text", function()
     local parent = fleetOf { ['a"\27\n'] = laptop }
     assert.equal('2:0\tNVIDIA GeForce RTX 3060\treports/a"\\x1b\\x0a\n', ask(parent, "--select gpu").stdout)

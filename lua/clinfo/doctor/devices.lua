@@ -6,6 +6,7 @@ local errors = require "clinfo.errors"
 local exercise = require "clinfo.doctor.exercise"
 local finding = require "clinfo.doctor.finding"
 local hardware = require "clinfo.choose.hardware"
+local identity = require "clinfo.choose.hardware.identity"
 local hints = require "clinfo.doctor.hints"
 local object = require "clinfo.model.object"
 local partial = require "clinfo.doctor.partial"
@@ -104,7 +105,7 @@ end
 ---@param examination clinfo.DeviceExamination
 ---@param device clinfo.Device
 local function examineDevice(examination, device)
-  local name = ("device %s (%s)"):format(device.address, device.name or device.boardNameAmd or "no name")
+  local name = ("device %s (%s)"):format(device.address, identity.name(device) or "no name")
   local findings = examination.findings
   if hardware.isBare(device) then
     local message = name .. " cannot be examined: the report gives neither its type nor its version"

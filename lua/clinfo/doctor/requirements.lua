@@ -2,6 +2,7 @@
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
 local finding = require "clinfo.doctor.finding"
+local identity = require "clinfo.choose.hardware.identity"
 local selector = require "clinfo.choose.selector"
 
 local requirements = {}
@@ -30,7 +31,7 @@ local function examineOne(text, machine, flaws)
     if not objection then
       return nil
     end
-    reasons[position] = ("%s (%s) %s"):format(device.address, device.name or "no name", objection)
+    reasons[position] = ("%s (%s) %s"):format(device.address, identity.name(device) or "no name", objection)
   end
   local why = reasons[1] and table.concat(reasons, "; ") or "there is no device"
   return finding.new("required", true, ("no working device passes '%s': %s"):format(text, why),

@@ -1,4 +1,4 @@
--- What names a physical card whichever driver shows it: its PCI address and its UUID.
+-- What names a physical card whichever driver shows it: its PCI address and its UUID; and what to call it.
 local identity = {}
 
 local TOPOLOGY_PCIE = 1
@@ -55,6 +55,13 @@ end
 function identity.uuid(device)
   local uuid = device.uuidKhr
   return uuid and uuid:find "[^0-]" and uuid:find "[^f-]" and uuid or nil
+end
+
+---AMD's layout gives the name last, so a report that stops early has only the board's.
+---@param device clinfo.Device
+---@return string?
+function identity.name(device)
+  return device.name or device.boardNameAmd
 end
 
 return identity

@@ -1,8 +1,8 @@
 -- Ranks the cards of several machines together. It keeps a summary of each machine and never the machine, which is
 -- many times as large.
+local identity = require "clinfo.choose.hardware.identity"
 local printable = require("clinfo.base.text").printable
 local rules = require "clinfo.choose.rank.rules"
-local uuidOf = require("clinfo.choose.hardware.identity").uuid
 local wording = require "clinfo.choose.rank.wording"
 
 local fleet = {}
@@ -37,11 +37,11 @@ local fleet = {}
 function fleet.tag(device)
   return {
     address = device.address,
-    name = device.name,
+    name = identity.name(device),
     platform = device.platform.name,
     type = device.type,
     pci = device.pci,
-    uuid = uuidOf(device),
+    uuid = identity.uuid(device),
   }
 end
 

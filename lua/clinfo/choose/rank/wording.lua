@@ -1,5 +1,6 @@
 -- Puts a ranking's reasons into words that are safe to show on a terminal.
 local core = require "clinfo.core"
+local identity = require "clinfo.choose.hardware.identity"
 local printable = require("clinfo.base.text").printable
 local rules = require "clinfo.choose.rank.rules"
 local units = require "clinfo.base.units"
@@ -15,7 +16,8 @@ local SEE_DOCTOR = "'lua-clinfo --doctor' looks for the cause"
 ---@param device clinfo.Device
 ---@return string
 function wording.title(device)
-  return printable(("%s (%s)"):format(device.name or "unnamed device", device.platform.name or "unnamed platform"))
+  local name = identity.name(device) or "unnamed device"
+  return printable(("%s (%s)"):format(name, device.platform.name or "unnamed platform"))
 end
 
 ---What there is to say about a card, a sentence for each thing.
