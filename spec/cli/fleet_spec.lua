@@ -48,6 +48,25 @@ describe("a folder of reports", function()
     assert.matches(("'cpu': 0:0 (%s)"):format(board), ask(parent, "--doctor --require cpu").stdout, 1, true)
   end)
 
+  it("goes on past a machine that lacks the device that is asked for", function()
+    local result = ask(fleetOf { a = radeon, b = laptop }, "-l -d 2:0")
+    assert.matches("^lua%-clinfo: reports/a: there is no device 2:0[^\n]*\n$", result.stderr)
+    assert.matches("^==> reports/b <==\n.*RTX 3060", result.stdout)
+    assert.equal(2, result.status)
+  end)
+
+  it("blames no file for a wrong requirement", function()
+    local result = ask(fleetOf { a = radeon, b = laptop }, "--doctor --require gpus --json")
+    assert.matches("^lua%-clinfo: bad selector[^\n]*\n$", result.stderr)
+    assert.same({ "", 2 }, { result.stdout, result.status })
+  end)
+
+  it("names a machine that has no row in the ranking's JSON", function()
+    local result = ask(fleetOf { a = laptop, b = command.output("", drivers.env "none") }, "--rank --json")
+    assert.matches("^lua%-clinfo: reports/b: no OpenCL device[^\n]*\n$", result.stderr)
+    assert.same({ "reports/a", 0 }, { decode(result.stdout).ranking[1].file, result.status })
+  end)
+
   it("is a fleet even with one file, whose name stays text", function()
     local parent = fleetOf { ['a"\27\n'] = laptop }
     assert.equal('2:0\tNVIDIA GeForce RTX 3060\treports/a"\\x1b\\x0a\n', ask(parent, "--select gpu").stdout)

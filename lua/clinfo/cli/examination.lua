@@ -2,6 +2,7 @@
 
 local doctor = require "clinfo.doctor"
 local json = require "clinfo.base.json"
+local requirements = require "clinfo.doctor.requirements"
 local results = require "clinfo.cli.results"
 
 local KEYS = { "kind", "severity", "message", "advice", "cure" }
@@ -42,6 +43,7 @@ local examination = {}
 ---@param settings clinfo.Settings
 ---@return clinfo.Examination
 function examination.new(settings)
+  requirements.check(settings.required) -- a wrong selector is no machine's fault
   return setmetatable({ settings = settings, parts = {} }, Examination)
 end
 

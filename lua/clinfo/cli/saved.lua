@@ -68,13 +68,17 @@ function Reports:apply(use, machine, name)
   for _, gap in ipairs(machine.gaps) do
     table.insert(self.gaps, prefix .. gap.message)
   end
-  local warning = use(machine, self.isFleet and name or nil)
-  if warning then
-    table.insert(self.gaps, prefix .. warning)
+  local isDone, message = pcall(use, machine, self.isFleet and name or nil)
+  if isDone then
+    self.gaps[#self.gaps + 1] = message and prefix .. message
+  elseif self.isFleet then
+    self:complain(name, errors.cause(message))
+  else
+    error(message, 0)
   end
 end
 
----Reads the reports one at a time, and keeps none. One that cannot be read raises, unless it is part of a fleet.
+---Reads the reports one at a time, and keeps none. One that cannot be read or used raises, except in a fleet.
 ---@param use clinfo.ReportUse
 function Reports:visit(use)
   local line <close> = progress.new()

@@ -5,6 +5,7 @@ local doubts = require "clinfo.choose.doubts"
 local fleet = require "clinfo.choose.rank.fleet"
 local saved = require "clinfo.cli.saved"
 local surveys = require "clinfo.choose.rank.surveys"
+local wording = require "clinfo.choose.rank.wording"
 
 local actions = {}
 
@@ -26,7 +27,11 @@ function actions.rank(settings)
   local request, summaries = surveys.request(settings.rank), {}
   local reports = saved.list(settings.from)
   reports:visit(function(machine, file)
-    table.insert(summaries, fleet.summarize(surveys.take(machine, request), file))
+    local survey = surveys.take(machine, request)
+    table.insert(summaries, fleet.summarize(survey, file))
+    if settings.json and #machine:listCLDevices() == 0 then -- the JSON has rows only for devices
+      return wording.failure(survey)
+    end
     return doubts.ofBrevity(machine)
   end)
   return reports:conclude(choice.ofRanking(summaries, settings))
