@@ -36,6 +36,11 @@ describe("lua-clinfo --exec", function()
     assert.same({ stdout = "[][--help][--select][a b][$(id);*][\n\255]input", stderr = "", status = 0 }, result)
   end)
 
+  it("passes over a -- before the program, and no other", function()
+    assert.equal("[--]", exec("", { "--", "printf", "[%s]", "--" }, fake.env(twins)).stdout)
+    assert.same({ stdout = "", stderr = "lua-clinfo: --exec needs COMMAND\n", status = 2 }, exec("", { "--" }))
+  end)
+
   it("becomes the program, and so has its status and its signals", function()
     assert.equal(42, exec("", { "sh", "-c", "exit 42" }, fake.env(twins)).status)
     assert.equal(128 + 15, exec("", { "sh", "-c", "kill -TERM $$" }, fake.env(twins)).status)

@@ -47,6 +47,9 @@ end
 local function takeValue(option, words)
   local taken = {}
   if option.takesRest then
+    if words[#words] == "--" then -- as other launchers want it before the program
+      table.remove(words)
+    end
     while words[1] do
       table.insert(taken, table.remove(words))
     end
