@@ -218,6 +218,14 @@ Number of devices                                 1
   end)
 end)
 
+describe("the README's ranking", function()
+  it("is what that laptop gets", function()
+    local card = cards.radeon { name = "AMD Radeon Pro 560X Compute Engine", vendor = "AMD", units = 16, clock = 300 }
+    local laptop = cards.machine(cards.apple(cards.cpu(), cards.uhd(), card))
+    assert.equal(run.read("README.md"):match "macbook.txt %-%-rank\n(.-)\n```", tostring(laptop:rank()))
+  end)
+end)
+
 describe("a list of names", function()
   local machine = load [[
 Platform #0: Intel(R) OpenCL Graphics

@@ -48,6 +48,17 @@ describe("the table of options", function()
   end)
 end)
 
+describe("the man page", function()
+  it("names each field that the manual's table of selector terms compares", function()
+    local section, count = run.read("docs/lua-clinfo.1"):match "%.SH SELECTORS(.-)%.SH", 0
+    for field in run.read("docs/choosing.md"):match("| term | passes |(.-)\n\n"):gmatch "`(%a+)[>=]" do
+      assert.matches("%f[%w]" .. field .. "%f[%W]", section)
+      count = count + 1
+    end
+    assert.is_true(count >= 9)
+  end)
+end)
+
 describe("bash completion", function()
   it("offers files and selector terms where they belong", function()
     assert.equal("LICENSE\n", complete("--from", "LICEN"))
