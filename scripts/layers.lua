@@ -32,7 +32,6 @@ return {
       ["Device:createCommandQueue"] = "clinfo.compute.context",
     },
     ["model/machine.lua"] = {
-      warned = "clinfo.choose.doubts",
       ["Machine:select"] = "clinfo.choose.rank",
       ["Machine:rank"] = "clinfo.choose.rank",
       ["Machine:save"] = "clinfo.reports.write.save",
@@ -65,6 +64,7 @@ return {
     ["cli/init.lua"] = "the command's facade: a run loads one action",
     ["icd/isolate/init.lua"] = "only a failure needs the search for its culprit",
     ["reports/write/init.lua"] = "the writers' facade: a report loads only that of its format",
+    ["model/machine.lua"] = "only a choice from a saved report has doubts",
     ["icd/isolate/job.lua"] = "a child's job names its module",
     ["reports/read/json_syntax.lua"] = "dkjson is optional: only reading JSON needs it",
   },

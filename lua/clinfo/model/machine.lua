@@ -40,7 +40,7 @@ end
 ---@return clinfo.Machine
 local function warned(self)
   if not checked(self).live then
-    require("clinfo.choose.doubts").warn(self)
+    require("clinfo.model.doubts").warn(self)
   end
   return self
 end

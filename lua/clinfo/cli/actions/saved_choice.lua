@@ -1,7 +1,7 @@
 -- The actions of --select and --rank on saved machines.
 
 local choice = require "clinfo.cli.choice"
-local doubts = require "clinfo.choose.doubts"
+local doubts = require "clinfo.model.doubts"
 local fleet = require "clinfo.choose.rank.fleet"
 local saved = require "clinfo.cli.saved"
 local surveys = require "clinfo.choose.rank.surveys"
@@ -16,7 +16,7 @@ function actions.select(settings)
   local reports = saved.list(settings.from)
   reports:visit(function(machine, file)
     search:add(surveys.take(machine, request), file)
-    return doubts.ofBrevity(machine)
+    return (doubts.ofBrevity(machine))
   end)
   return reports:conclude(choice.ofBest(search, settings))
 end
@@ -32,7 +32,7 @@ function actions.rank(settings)
     if settings.json and #machine:listCLDevices() == 0 then -- the JSON has rows only for devices
       return wording.failure(survey)
     end
-    return doubts.ofBrevity(machine)
+    return (doubts.ofBrevity(machine))
   end)
   return reports:conclude(choice.ofRanking(summaries, settings))
 end

@@ -1,6 +1,5 @@
 -- Why a choice among the devices of a saved report may be wrong.
 local gaps = require "clinfo.model.gaps"
-local hardware = require "clinfo.choose.hardware"
 local object = require "clinfo.model.object"
 
 local doubts = {}
@@ -26,11 +25,13 @@ end
 
 ---A warning about a report that was made to say little, as by `-l` or `--prop`, and so has no gap.
 ---@param machine clinfo.Machine a saved one
----@return string?
+---@return string? warning
+---@return boolean? hasOnlyNames
 function doubts.ofBrevity(machine)
   for _, device in ipairs(machine:listCLDevices()) do
     if not mentionsBasis(device) and not gaps.has(machine, "properties", device.address) then
-      return hardware.isBare(device) and ONLY_NAMES or EXCERPT
+      local hasOnlyNames = not (device.type or device.version)
+      return hasOnlyNames and ONLY_NAMES or EXCERPT, hasOnlyNames
     end
   end
   return nil
