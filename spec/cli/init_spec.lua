@@ -155,6 +155,7 @@ describe("lua-clinfo", function()
       local script = 'warn "@on"; local m = cl.load(%q); m:select(); m:rank(); m:getMaxFlopsDevice(); m:getDefault()'
       assert.equal(4, select(2, run.script(script:format(path)).stderr:gsub(words, "")))
       assert.equal("", command.run({ "--from", path, "-l" }).stderr)
+      assert.matches("note: [^\n]*the report gives", command.run({ "--from", path, "--doctor" }).stdout)
     end
     assert.equal("", command.run({ "--from", laptopFile, "--select", "gpu" }).stderr)
   end)
