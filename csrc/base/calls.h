@@ -62,6 +62,8 @@ typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
       size_t, void *, cl_int *) \
     X(clCreateImage3D, 100, OBJECT, cl_mem, cl_context, cl_mem_flags, const cl_image_format *, size_t, size_t, \
       size_t, PITCHES, void *, cl_int *) \
+    X(clCreateImage, 120, OBJECT, cl_mem, cl_context, cl_mem_flags, const cl_image_format *, \
+      const cl_image_desc *, void *, cl_int *) \
     X(clGetImageInfo, 100, NOTHING) \
     X(clGetSupportedImageFormats, 100, NOTHING) \
     X(clRetainMemObject, 100, NOTHING) \

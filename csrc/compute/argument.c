@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "compute/buffer.h"
+#include "compute/image.h"
 #include "compute/kernel.h"
 #include "compute/typed.h"
 #include "os/locale.h"
@@ -138,10 +138,13 @@ static bool has_depth_order(const memory *image) {
 }
 
 static void set_image(const setting *self) {
-    const memory *image = check_open(self, &image_type, "an image");
     const parameter *wanted = self->parameter;
-    if (wanted->dimensions != 0 && wanted->dimensions != image->dimensions)
-        REFUSE(self, "got a %dD image", image->dimensions);
+    if (wanted->image_kind == CL_MEM_OBJECT_IMAGE1D_BUFFER && is_a(self, &buffer_type))
+        REFUSE(self, "expected an image, got a buffer; pass context:createImage1dBuffer(buffer, format)");
+    const memory *image = check_open(self, &image_type, "an image");
+    if (wanted->image_kind != 0 && wanted->image_kind != image->image_kind)
+        REFUSE(self, "expected a %s image, got a %s image", image_kind_name(wanted->image_kind),
+               image_kind_name(image->image_kind));
     if (wanted->wants_depth && !has_depth_order(image))
         REFUSE(self, "expected an image with the channel order DEPTH");
     bool does_both = wanted->access == CL_KERNEL_ARG_ACCESS_READ_WRITE;
@@ -280,6 +283,8 @@ HOT_PATH bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value
         break;
     case TAKES_STRUCT:
         return set_struct(&step);
+    case TAKES_MULTISAMPLE:
+        REFUSE(&step, "a multisample image can only come from OpenGL, and sharing with it is not supported");
     default:
         REFUSE(&step, "pipes and device-side queues are not supported");
     }

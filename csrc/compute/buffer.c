@@ -1,4 +1,4 @@
-/* Buffers, images and samplers. The Lua side has checked sizes, flags and formats. */
+/* Buffers, and the life of the memory under them and under images. The Lua side has checked the flags. */
 #include "compute/buffer.h"
 
 #include "base/collector.h"
@@ -43,22 +43,6 @@ static cl_int memory_info(handle *base, cl_uint code, size_t size, void *value, 
 const handle_type buffer_type = MEMORY_TYPE("buffer");
 const handle_type image_type = MEMORY_TYPE("image");
 
-/* Not every driver retains a sampler for the kernels in flight. */
-static void sampler_destroy(handle *base) {
-    finish_queues(&context_of(base)->flight);
-    opencl.clReleaseSampler(base->id);
-}
-
-static cl_int sampler_info(handle *base, cl_uint code, size_t size, void *value, size_t *size_out) {
-    return opencl.clGetSamplerInfo(base->id, code, size, value, size_out);
-}
-
-const handle_type sampler_type = {.name = "sampler",
-                                  .size = sizeof(handle),
-                                  .linger = linger_while_blocked,
-                                  .destroy = sampler_destroy,
-                                  .info = sampler_info};
-
 memory *check_memory(lua_State *L, int index, const context *owner) {
     return check_in_context(L, index, handle_type_of(L, index) == &image_type ? &image_type : &buffer_type,
                             owner);
@@ -70,8 +54,7 @@ static void free_waste(flight *work) {
         settle(work);
 }
 
-/* Starts on the arguments (context, type, bytes, flags, array | nil) that buffers and images share. */
-static memory *begin_memory(lua_State *L, const handle_type *type, void **host) {
+memory *begin_memory(lua_State *L, const handle_type *type, void **host) {
     size_t bytes = check_size(L, 3, "the size");
     memory *self = handle_new(L, type, 1);
     handle_make_room(L, self->base.state, bytes);
@@ -89,7 +72,7 @@ static memory *begin_memory(lua_State *L, const handle_type *type, void **host) 
     return self;
 }
 
-static int end_memory(lua_State *L, memory *self, cl_mem id) {
+int end_memory(lua_State *L, memory *self, cl_mem id) {
     handle_open(&self->base, id, &self->context->base, check_size(L, 3, "the size"));
     if (self->flags & CL_MEM_USE_HOST_PTR) {
         self->host_memory = &check_array(L, 5)->base;
@@ -147,26 +130,6 @@ static int core_empty_pool(lua_State *L) {
     return 1;
 }
 
-/* createImage(context, type, bytes, flags, array | nil, order, channelType, width, height, depth | nil) ->
- * image */
-static int core_create_image(lua_State *L) {
-    lua_settop(L, 10);
-    void *host;
-    memory *self = begin_memory(L, &image_type, &host);
-    cl_context owner = self->context->base.id;
-    cl_image_format format = {check_size(L, 6, "the order"), check_size(L, 7, "the channel type")};
-    size_t width = check_size(L, 8, "the width"), height = check_size(L, 9, "the height");
-    self->dimensions = lua_isnil(L, 10) ? 2 : 3;
-    /* These calls, unlike clCreateImage, are in every version of OpenCL. */
-    if (self->dimensions == 2)
-        return end_memory(L, self,
-                          CL_CREATE(L, clCreateImage2D, owner, self->flags, &format, width, height, 0, host));
-    size_t depth = check_size(L, 10, "the depth");
-    return end_memory(
-        L, self,
-        CL_CREATE(L, clCreateImage3D, owner, self->flags, &format, width, height, depth, 0, 0, host));
-}
-
 /* The buffer that owns the memory of `view`. */
 static const handle *find_storage(lua_State *L, const handle *view) {
     for (int depth = 1; view->parent->type == &buffer_type; depth++, view = view->parent)
@@ -206,45 +169,12 @@ static int core_adopt_buffer(lua_State *L) {
     return 1;
 }
 
-/* imageFormats(context, flags, dimensions) -> packed cl_image_format structs */
-static int core_image_formats(lua_State *L) {
-    cl_mem_flags flags = check_size(L, 2, "the flags");
-    cl_mem_object_type kind =
-        check_size(L, 3, "the dimensions") == 2 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D;
-    cl_uint count = 0;
-    CL_CHECK(L, clGetSupportedImageFormats, check_context(L, 1)->base.id, flags, kind, 0, NULL, &count);
-    cl_image_format *formats = lua_newuserdatauv(L, count * sizeof *formats, 0);
-    if (count > 0)
-        CL_CHECK(L, clGetSupportedImageFormats, check_context(L, 1)->base.id, flags, kind, count, formats,
-                 NULL);
-    lua_pushlstring(L, (const char *)formats, count * sizeof *formats);
-    return 1;
-}
-
-/* createSampler(context, normalized, addressing, filtering) -> sampler */
-static int core_create_sampler(lua_State *L) {
-    handle *self = handle_new(L, &sampler_type, 1);
-    context *owner = check_context(L, 1);
-    cl_sampler id = CL_CREATE(L, clCreateSampler, owner->base.id, lua_toboolean(L, 2),
-                              check_size(L, 3, "the addressing"), check_size(L, 4, "the filtering"));
-    handle_open(self, id, &owner->base, 0);
-    return 1;
-}
-
 void open_buffer(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"createBuffer", core_create_buffer},
-        {"pooledBuffer", core_pooled_buffer},
-        {"emptyPool", core_empty_pool},
-        {"createImage", core_create_image},
-        {"viewBuffer", core_view_buffer},
-        {"adoptBuffer", core_adopt_buffer},
-        {"imageFormats", core_image_formats},
-        {"createSampler", core_create_sampler},
-        {NULL, NULL},
+        {"createBuffer", core_create_buffer}, {"pooledBuffer", core_pooled_buffer},
+        {"emptyPool", core_empty_pool},       {"viewBuffer", core_view_buffer},
+        {"adoptBuffer", core_adopt_buffer},   {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
     handle_register(L, &buffer_type, NULL, NULL);
-    handle_register(L, &image_type, NULL, NULL);
-    handle_register(L, &sampler_type, NULL, NULL);
 }

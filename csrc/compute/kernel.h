@@ -11,6 +11,7 @@ typedef enum {
     TAKES_VALUE,
     TAKES_STRUCT, /* its type stays unknown until a value shows which members are wanted */
     TAKES_IMAGE,
+    TAKES_MULTISAMPLE, /* an image that only OpenGL can make */
     TAKES_SAMPLER,
     TAKES_HIDDEN,     /* a value, an image or a sampler: the driver does not say which */
     TAKES_UNSUPPORTED /* a pipe or a device-side queue */
@@ -21,8 +22,8 @@ typedef struct parameter {
     element_type element; /* of the value or the pointee; unknown for void, or if the compiler did not tell */
     bool is_alias;        /* the type is behind a typedef, an enum or an array */
     char *scratch;        /* room for a struct */
-    int dimensions;       /* of an image; 0 if not known, -1 for a kind of image that cannot be made here */
-    bool wants_depth;     /* image2d_depth_t */
+    cl_mem_object_type image_kind; /* 0 if not known */
+    bool wants_depth;              /* image2d_depth_t or image2d_array_depth_t */
     cl_kernel_arg_access_qualifier access;
 
     /* What the driver has now, so that an argument that stays the same is not set again. */

@@ -51,7 +51,7 @@ static parameter_kind probe_kind(const kernel *self, cl_uint offset) {
 }
 
 /* The stack of describeParameter. */
-enum { KERNEL = 1, POSITION, KIND, NAME, TYPE_NAME, ELEMENT, IS_ALIAS, ACCESS, DIMENSIONS, WANTS_DEPTH };
+enum { KERNEL = 1, POSITION, KIND, NAME, TYPE_NAME, ELEMENT, IS_ALIAS, ACCESS, IMAGE_KIND, WANTS_DEPTH };
 
 static void read_description(lua_State *L, parameter *out) {
     static const char *const kinds[] = {[TAKES_BUFFER] = "buffer",
@@ -59,6 +59,7 @@ static void read_description(lua_State *L, parameter *out) {
                                         [TAKES_VALUE] = "value",
                                         [TAKES_STRUCT] = "struct",
                                         [TAKES_IMAGE] = "image",
+                                        [TAKES_MULTISAMPLE] = "multisample",
                                         [TAKES_SAMPLER] = "sampler",
                                         [TAKES_HIDDEN] = "hidden",
                                         [TAKES_UNSUPPORTED] = "unsupported",
@@ -77,11 +78,11 @@ static void read_description(lua_State *L, parameter *out) {
              check_string(L, TYPE_NAME, "the type's name", NULL));
     out->is_alias = lua_toboolean(L, IS_ALIAS);
     out->access = (cl_kernel_arg_access_qualifier)lua_tointeger(L, ACCESS);
-    out->dimensions = (int)lua_tointeger(L, DIMENSIONS);
+    out->image_kind = (cl_mem_object_type)lua_tointeger(L, IMAGE_KIND);
     out->wants_depth = lua_toboolean(L, WANTS_DEPTH);
 }
 
-/* describeParameter(kernel, position, [kind, name, typeName, element, isAlias, access, dimensions,
+/* describeParameter(kernel, position, [kind, name, typeName, element, isAlias, access, imageKind,
  * wantsDepth]); without a kind, the driver is tried for one */
 static int core_describe_parameter(lua_State *L) {
     lua_settop(L, WANTS_DEPTH);

@@ -143,15 +143,19 @@ static int core_map(lua_State *L) {
     void *address = mapped; /* any will do for no elements, which OpenCL refuses to map */
     if (bytes == 0) {
         status = lane_mark(&self.queue->lane, COMMAND_EVENTS(self));
-    } else if (source->dimensions == 0) {
+    } else if (source->image_kind == 0) {
         address = opencl.clEnqueueMapBuffer(self.queue->base.id, source->base.id, CL_FALSE, flags,
                                             origin.at[0], bytes, COMMAND_EVENTS(self), &status);
     } else {
         address = opencl.clEnqueueMapImage(self.queue->base.id, source->base.id, CL_FALSE, flags, origin.at,
                                            region.at, &row, &slice, COMMAND_EVENTS(self), &status);
+        /* The layers of a 1D array count as rows, but it is the slice pitch that leads from one to the next.
+         */
+        if (source->image_kind == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+            row = slice;
         bytes = (region.at[2] - 1) * slice + (region.at[1] - 1) * row + region.at[0] * source->element.size;
     }
-    command_end(L, &self, source->dimensions == 0 ? "clEnqueueMapBuffer" : "clEnqueueMapImage", status, NULL);
+    command_end(L, &self, source->image_kind == 0 ? "clEnqueueMapBuffer" : "clEnqueueMapImage", status, NULL);
     mapped->count = bytes / mapped->element.size;
     mapped->queue = &self.queue->base;
     mapped->give_back = lua_toboolean(L, 8) ? unmap_and_release_buffer : unmap;
@@ -176,6 +180,9 @@ static int core_unmap(lua_State *L) {
     command self = begin(L, 4);
     memory *source = check_memory(L, 3, self.context);
     array *mapped = check_array(L, 4);
+    /* Such an image may have been mapped through its buffer. */
+    if (source->image_kind == CL_MEM_OBJECT_IMAGE1D_BUFFER && mapped->base.parent == source->base.parent)
+        source = (memory *)source->base.parent;
     if (mapped->base.parent != &source->base || mapped->give_back != unmap)
         fail(L, "the array is not a mapping of this %s", source->base.type->name);
     end_finished_transfers(&self.context->flight);

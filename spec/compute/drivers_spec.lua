@@ -111,7 +111,9 @@ describe("on", function()
       ]], drivers.env(name))
       assert.matches(expected, output)
     end)
+  end
 
+  for _, name in ipairs { "pocl", "pocl7", "intel", "rusticl" } do
     it(name .. ", rectangular and image copies find a sub-buffer's place", function()
       local output = compute.script([[
         local whole, image = context:createBuffer("int", 4096), context:createImage2d(2, 1, { "R", "SIGNED_INT32" })

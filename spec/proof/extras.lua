@@ -23,6 +23,8 @@ local function transfers(low, context, queue)
   local part = low("CreateSubBuffer", buffer, nil, 32, 16)
   local flat = low("CreateImage2D", context, "READ_ONLY", format, 4, 4, 16, host)
   local deep = low("CreateImage3D", context, 0, format, 4, 4, 4, 0, 0, nil)
+  low("CreateImage", context, 0, format, { type = "IMAGE2D_ARRAY", width = 4, height = 4, arraySize = 4 }, host)
+  low("CreateImage", context, 0, format, { type = "IMAGE1D_BUFFER", width = 8, buffer = buffer })
   local corner, box = { 1, 1, 0 }, { 2, 2, 1 }
   local written = low("EnqueueWriteBuffer", queue, buffer, false, 4, 16, host)
   low("EnqueueReadBuffer", queue, part, true, 0, 8, host, { written })

@@ -6,6 +6,7 @@ local errors = require "clinfo.errors"
 local event = require "clinfo.compute.event"
 local filter = require "clinfo.choose.selector.filter"
 local image = require "clinfo.compute.image"
+local imageKinds = require "clinfo.compute.image_kinds"
 local lineage = require "clinfo.compute.lineage"
 local lists = require "clinfo.model.lists"
 local live = require "clinfo.model.live"
@@ -294,28 +295,84 @@ end
 ---`([data,] width, height, [rowPitch,] format, flag...)`
 ---@return clinfo.Image
 function Context:createImage2d(...)
-  return image.create(self, 2, ...)
+  return image.create(self, imageKinds.IMAGE2D, ...)
 end
 
 ---An image of three dimensions: zeros, or a copy of the data.
 ---`([data,] width, height, depth, [rowPitch, slicePitch,] format, flag...)`
 ---@return clinfo.Image
 function Context:createImage3d(...)
-  return image.create(self, 3, ...)
+  return image.create(self, imageKinds.IMAGE3D, ...)
+end
+
+---Makes one row of pixels: `([data,] width, format, flag...)`.
+---@return clinfo.Image
+function Context:createImage1d(...)
+  return image.create(self, imageKinds.IMAGE1D, ...)
+end
+
+---Makes a row of pixels that shares the buffer's memory: `(buffer, [width,] format, flag...)`.
+---@param source clinfo.Buffer
+---@return clinfo.Image
+function Context:createImage1dBuffer(source, ...)
+  if type((...)) == "number" then
+    return image.createOver(self, source, ...)
+  end
+  return image.createOver(self, source, nil, ...)
+end
+
+---Makes layers of one row each: `([data,] width, layers, [layerPitch,] format, flag...)`.
+---@return clinfo.Image
+function Context:createImage1dArray(...)
+  return image.create(self, imageKinds.IMAGE1D_ARRAY, ...)
+end
+
+---Makes layers of 2D images: `([data,] width, height, layers, [rowPitch, layerPitch,] format, flag...)`.
+---@return clinfo.Image
+function Context:createImage2dArray(...)
+  return image.create(self, imageKinds.IMAGE2D_ARRAY, ...)
+end
+
+---The formats in which the driver makes 1D images.
+---@param ... clinfo.MemoryFlag
+---@return clinfo.ImageFormat[]
+function Context:getSupportedImage1dFormats(...)
+  return image.supportedFormats(self, "IMAGE1D", ...)
+end
+
+---The formats in which the driver makes 1D buffer images.
+---@param ... clinfo.MemoryFlag
+---@return clinfo.ImageFormat[]
+function Context:getSupportedImage1dBufferFormats(...)
+  return image.supportedFormats(self, "IMAGE1D_BUFFER", ...)
+end
+
+---The formats in which the driver makes 1D array images.
+---@param ... clinfo.MemoryFlag
+---@return clinfo.ImageFormat[]
+function Context:getSupportedImage1dArrayFormats(...)
+  return image.supportedFormats(self, "IMAGE1D_ARRAY", ...)
+end
+
+---The formats in which the driver makes 2D array images.
+---@param ... clinfo.MemoryFlag
+---@return clinfo.ImageFormat[]
+function Context:getSupportedImage2dArrayFormats(...)
+  return image.supportedFormats(self, "IMAGE2D_ARRAY", ...)
 end
 
 ---The formats that a 2D image with these flags can have.
 ---@param ... clinfo.MemoryFlag
 ---@return clinfo.ImageFormat[]
 function Context:getSupportedImage2dFormats(...)
-  return image.supportedFormats(self, 2, ...)
+  return image.supportedFormats(self, "IMAGE2D", ...)
 end
 
 ---The formats that a 3D image with these flags can have.
 ---@param ... clinfo.MemoryFlag
 ---@return clinfo.ImageFormat[]
 function Context:getSupportedImage3dFormats(...)
-  return image.supportedFormats(self, 3, ...)
+  return image.supportedFormats(self, "IMAGE3D", ...)
 end
 
 ---A sampler, which says how a kernel reads an image.

@@ -4,9 +4,10 @@ local core = require "clinfo.core"
 
 local overlap = {}
 
----The buffer that owns the memory of a sub-buffer or a view.
----@param buffer clinfo.Buffer
----@return clinfo.Buffer
+---The buffer that owns the memory of a sub-buffer, a view or an image over a buffer; other memory owns its own.
+---@generic T: clinfo.Memory
+---@param buffer T
+---@return T
 function overlap.storageOf(buffer)
   while core.typeOf(core.ownerOf(buffer)) == "buffer" do
     buffer = core.ownerOf(buffer)
@@ -14,7 +15,7 @@ function overlap.storageOf(buffer)
   return buffer
 end
 
----@param buffer clinfo.Buffer
+---@param buffer clinfo.Buffer|clinfo.Image
 ---@param place integer[]
 ---@param region integer[]
 ---@return fun(row: integer): integer where a row, counted from 0 through all slices, starts in the storage
@@ -27,8 +28,8 @@ local function rowsOf(buffer, place, region)
 end
 
 ---Places and the region are as `core.copy` takes them.
----@param source clinfo.Buffer
----@param target clinfo.Buffer
+---@param source clinfo.Buffer|clinfo.Image
+---@param target clinfo.Buffer|clinfo.Image
 ---@param sourcePlace integer[]
 ---@param targetPlace integer[]
 ---@param region integer[]

@@ -3,6 +3,7 @@
 local core = require "clinfo.core"
 local elements = require "clinfo.compute.elements"
 local errors = require "clinfo.errors"
+local imageKinds = require "clinfo.compute.image_kinds"
 local members = require "clinfo.compute.types.members"
 local neutral = require "clinfo.base.neutral"
 local probe = require "clinfo.compute.types.probe"
@@ -19,8 +20,16 @@ local NOT_OF_THE_TYPE = { const = "", volatile = "", restrict = "", unsigned = "
 for _, space in pairs(POINTER_SPACES) do
   NOT_OF_THE_TYPE[space] = ""
 end
-local DIMENSIONS = { image2d_t = 2, image2d_depth_t = 2, image3d_t = 3 }
-local OTHER_IMAGE = -1
+local IMAGES = {
+  image1d_t = imageKinds.IMAGE1D, image1d_buffer_t = imageKinds.IMAGE1D_BUFFER,
+  image1d_array_t = imageKinds.IMAGE1D_ARRAY, image3d_t = imageKinds.IMAGE3D,
+  image2d_t = imageKinds.IMAGE2D, image2d_depth_t = imageKinds.IMAGE2D,
+  image2d_array_t = imageKinds.IMAGE2D_ARRAY, image2d_array_depth_t = imageKinds.IMAGE2D_ARRAY,
+}
+local DEPTH_IMAGES = { image2d_depth_t = true, image2d_array_depth_t = true }
+local MULTISAMPLE_IMAGES = {
+  image2d_msaa_t = true, image2d_msaa_depth_t = true, image2d_array_msaa_t = true, image2d_array_msaa_depth_t = true,
+}
 
 ---The type of the value, of what a pointer points at, or of the items if that is an array. Drivers differ on spaces,
 ---qualifiers and "unsigned int".
@@ -41,7 +50,8 @@ end
 ---@param name string
 ---@return string? image the image type of OpenCL C that the name holds
 local function imageIn(name)
-  return name:match "%f[A-Za-z0-9_]image[123]d[a-z_]*_t$"
+  local image = name:match "%f[A-Za-z0-9_]image[123]d[a-z_]*_t$"
+  return (IMAGES[image] or MULTISAMPLE_IMAGES[image]) and image
 end
 
 ---@param name string
@@ -101,7 +111,7 @@ local function kindOf(parameter, name, fact)
   elseif name == "sampler_t" then
     return "sampler"
   elseif imageAccess(parameter) then
-    return "image"
+    return MULTISAMPLE_IMAGES[imageIn(name)] and "multisample" or "image"
   elseif parameter.space ~= SPACE_PRIVATE then
     return parameter.space == SPACE_LOCAL and "local" or "buffer"
   elseif elements.builtIn[name] then
@@ -116,7 +126,7 @@ end
 ---@param name string
 ---@return string
 local function declaration(parameter, kind, name)
-  if kind == "image" then
+  if kind == "image" or kind == "multisample" then
     return imageAccess(parameter) .. " " .. name
   elseif kind == "buffer" or kind == "local" then
     return ("%s void *"):format(POINTER_SPACES[parameter.space])
@@ -135,13 +145,12 @@ function parameters.describe(kernel, notes)
     if parameter then
       local name, fact = resolve(notes.program, parameter)
       local kind, image = kindOf(parameter, name, fact), imageIn(name)
-      local dimensions = image and (DIMENSIONS[image] or OTHER_IMAGE) or 0
       local isAlias = fact ~= nil or parameter.typeName:find "%[" ~= nil
       declarations[position] = declaration(parameter, kind, name)
       needsWrapper = needsWrapper or isMissed[kind] == true and questionOn(parameter) ~= nil
       notes.structs[position] = kind == "struct" and { typeName = name } or nil
       core.describeParameter(kernel, position, kind, parameter.name, parameter.typeName, elements.builtIn[name],
-        isAlias, parameter.access, dimensions, image == "image2d_depth_t")
+        isAlias, parameter.access, IMAGES[image] and IMAGES[image].code, DEPTH_IMAGES[image])
     else
       core.describeParameter(kernel, position)
     end

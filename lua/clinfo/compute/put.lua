@@ -60,14 +60,14 @@ local function parse(queue, usage, counts, ...)
   return call
 end
 
----Two or three numbers of a call as x, y, z.
+---One to three numbers of a call as x, y, z.
 ---@param call clinfo.Call
 ---@param first integer
 ---@param dimensions integer
----@param flatZ integer the z of two dimensions
+---@param rest integer what the missing dimensions count as
 ---@return integer[]?
-local function triple(call, first, dimensions, flatZ)
-  return call[first] and { call[first], call[first + 1], dimensions == 3 and call[first + 2] or flatZ }
+local function triple(call, first, dimensions, rest)
+  return call[first] and table.move(call, first, first + dimensions - 1, 1, { rest, rest, rest })
 end
 
 ---@param queue clinfo.Queue
@@ -210,7 +210,7 @@ end
 ---@param image clinfo.Image
 ---@return clinfo.Queue
 local function putPixels(queue, isWrite, image, ...)
-  local dimensions = core.check(image, "image").dimensions
+  local dimensions = #core.check(image, "image").kind.sides
   local counts = { [0] = true, [2 * dimensions] = true, [3 * dimensions - 1] = true }
   local call = parse(queue, "no numbers, or the host's pitches (optional), an origin and a range", counts, ...)
   local pitches = math.max(#call - 2 * dimensions, 0)
@@ -247,7 +247,8 @@ end
 ---@param target clinfo.Image
 ---@return clinfo.Queue
 function Put.putCopyImage(self, source, target, ...)
-  local call = parse(self, "no numbers, or two origins and a range", { [0] = true, [6] = true, [9] = true }, ...)
+  local counts = { [0] = true, [3] = true, [6] = true, [9] = true }
+  local call = parse(self, "no numbers, or two origins and a range", counts, ...)
   local dimensions = #call // 3
   local from, to = triple(call, 1, dimensions, 0), triple(call, dimensions + 1, dimensions, 0)
   local region = triple(call, 2 * dimensions + 1, dimensions, 1)
@@ -261,7 +262,7 @@ end
 ---@param buffer clinfo.Buffer
 ---@return clinfo.Queue
 local function putCopyWithBuffer(queue, toImage, image, buffer, ...)
-  local dimensions = core.check(image, "image").dimensions
+  local dimensions = #core.check(image, "image").kind.sides
   local usage = "no numbers, or an origin, a range and the buffer's offset"
   local call = parse(queue, usage, { [0] = true, [2 * dimensions + 1] = true }, ...)
   local first, offset = toImage and 2 or 1, call[toImage and 1 or #call]
@@ -299,7 +300,7 @@ end
 ---@return integer rowPitch in elements of that array
 ---@return integer slicePitch
 function Put.putMapImage(self, image, mode, ...)
-  local dimensions = core.check(image, "image").dimensions
+  local dimensions = #core.check(image, "image").kind.sides
   local call = parse(self, "no numbers, or an origin and a range", { [0] = true, [2 * dimensions] = true }, ...)
   local origin, region = triple(call, 1, dimensions, 0), triple(call, dimensions + 1, dimensions, 1)
   local made, mapped, rowPitch, slicePitch = pixels.map(call, image, mode, origin, region)

@@ -18,6 +18,10 @@ local neutral = require "clinfo.base.neutral"
 ---@field needsAlignedHostMemory? boolean a kernel crashes on a USE_BUFFER buffer that is not aligned for its vectors
 ---@field copiesNoSubBuffers? boolean a rectangular or image copy crashes on one
 ---@field misplacesSubBuffersInImageCopies? boolean a copy from one to an image reads at the wrong offset
+---@field misplacesRowLayers? boolean a map or a copy of a 1D image array takes the wrong layers
+---@field movesNoBufferImages? boolean a transfer of a 1D buffer image crashes, or moves the wrong bytes
+---@field runsNoImagesOverSubBuffers? boolean it makes such an image, and fails every launch with it
+---@field takesAnyImageFormat? boolean it makes an image in a format that it does not list, and kernels read zeros
 ---@field movesNoImagesOnSubDevices? boolean any transfer of one crashes there
 ---@field missesImagesBehindTypedefs? boolean it passes such an image as plain bytes
 ---@field missesSamplersBehindTypedefs? boolean it passes such a sampler as plain bytes
@@ -78,6 +82,7 @@ local FAULTS = {
   { DRIVERS.pocl, "missesImagesBehindTypedefs", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "missesSamplersBehindTypedefs", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "trustsBinaries", value = "pocl", seen = { "3.1", "7.1" }, refuses = true },
+  { DRIVERS.pocl, "movesNoBufferImages", seen = { "3.1", "3.1" }, mended = "7.1" },
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "needsAlignedHostMemory", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "renamesKernels", seen = { "3.1", "7.1" } },
@@ -90,8 +95,11 @@ local FAULTS = {
   { DRIVERS.rusticl, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "finishSkipsFlushed", seen = { "22.3", "22.3" }, mended = "25.0" },
   { DRIVERS.rusticl, "has32BitSizes", seen = { "22.3", "22.3" }, mended = "25.0", refuses = true },
+  { DRIVERS.rusticl, "misplacesRowLayers", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "misplacesSubBuffersInImageCopies", seen = { "22.3", "26.1" } },
   { DRIVERS.rusticl, "missesChangedHeaders", seen = { "22.3", "22.3" } },
+  { DRIVERS.rusticl, "movesNoBufferImages", seen = { "22.3", "22.3" } },
+  { DRIVERS.rusticl, "runsNoImagesOverSubBuffers", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "takesAnyGroupSize", seen = { "22.3", "22.3" }, refuses = true },
 
   {
@@ -114,6 +122,7 @@ local FAULTS = {
   { DRIVERS.oclgrind, "isSingleThreaded", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "missesSamplersBehindTypedefs", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "needsSource", seen = { "21.10", "21.10" } },
+  { DRIVERS.oclgrind, "takesAnyImageFormat", seen = { "21.10", "21.10" }, refuses = true },
 
   { DRIVERS.nvidia, "failsOnLongFills", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },

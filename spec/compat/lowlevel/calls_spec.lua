@@ -112,6 +112,28 @@ describe("the low-level calls", function()
     assert.same({ 2, 3, 0, 5, 6, 0 }, result:toTable())
   end)
 
+  it("make an image of any type from a description", function()
+    local format, buffer, result = cl.CLImageFormat("R", "SIGNED_INT32"), ints(8), cl.array("int", 5)
+    local function made(description, data)
+      return api.clCreateImage(context, 0, format, description, data)
+    end
+    local rows = made({ type = "IMAGE1D_ARRAY", width = 2, arraySize = 2, slicePitch = 4 }, upTo(6))
+    api.clEnqueueReadImage(queue, rows, true, { 0, 0 }, { 2, 2 }, 0, 3, result)
+    assert.same({ 1, 2, 0, 5, 6 }, result:toTable())
+    local layers = made { type = "IMAGE2D_ARRAY", width = 1, height = 2, arraySize = 3 }
+    assert.equal("IMAGE2D_ARRAY", api.clGetMemObjectInfo(layers, "CL_MEM_TYPE"))
+    assert.equal(3, api.clGetImageInfo(layers, "CL_IMAGE_ARRAY_SIZE"))
+    local view = made { type = "IMAGE1D_BUFFER", width = 4, buffer = buffer }
+    assert.same({ 4, true }, { #view, api.clGetImageInfo(view, "CL_IMAGE_BUFFER") == buffer })
+    assert.same({ 1, 2 }, queue:read(made({ type = "IMAGE1D", width = 2 }, upTo(2))):toTable())
+    assert.error_matches(function()
+      made { type = "IMAGE2D", width = 2, heigth = 2 }
+    end, "did you mean 'height'")
+    assert.error_matches(function()
+      made { type = "IMAGE2D", width = 2, height = 2, buffer = buffer }
+    end, "only an IMAGE1D_BUFFER takes a buffer")
+  end)
+
   it("move images", function()
     local format = cl.CLImageFormat("RGBA", "SIGNED_INT32")
     local source = api.clCreateImage2D(context, 0, format, 2, 2, 3, upTo(24))
@@ -175,7 +197,7 @@ describe("the low-level calls", function()
     local subjects = {
       clGetContextInfo = { context }, clGetCommandQueueInfo = { queue },
       clGetMemObjectInfo = { api.clCreateSubBuffer(ints(host, "USE_BUFFER"), nil, 0, 2) },
-      clGetImageInfo = { api.clCreateImage2D(context, nil, format, 2, 2) },
+      clGetImageInfo = { context:createImage1dBuffer(ints(8), format) },
       clGetSamplerInfo = { api.clCreateSampler(context, false, "CLAMP", "NEAREST") },
       clGetProgramInfo = { program }, clGetProgramBuildInfo = { program, device }, clGetKernelInfo = { kernel },
       clGetKernelArgInfo = { kernel, 2 }, clGetKernelWorkGroupInfo = { kernel, device },

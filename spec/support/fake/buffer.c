@@ -53,6 +53,16 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     return make_memory(context, flags, size, host, error);
 }
 
+cl_mem make_view(cl_mem buffer, cl_mem_flags flags, size_t offset, size_t size) {
+    cl_mem part = make_object(MEMORY, sizeof *part, buffer, destroy_memory);
+    part->type = CL_MEM_OBJECT_BUFFER;
+    part->flags = flags | (buffer->flags & CL_MEM_USE_HOST_PTR);
+    part->bytes = buffer->bytes + offset;
+    part->offset = offset;
+    part->size = size;
+    return part;
+}
+
 static cl_mem create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
                                 const void *info, cl_int *error) {
     ENTER_MAKER("clCreateSubBuffer", buffer, MEMORY);
@@ -64,13 +74,7 @@ static cl_mem create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_cre
         return REFUSE(CL_INVALID_VALUE);
     if (region->origin * 8 % number_answer(buffer->base.section, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 8))
         return REFUSE(CL_MISALIGNED_SUB_BUFFER_OFFSET);
-    cl_mem part = make_object(MEMORY, sizeof *part, buffer, destroy_memory);
-    part->type = CL_MEM_OBJECT_BUFFER;
-    part->flags = flags | (buffer->flags & CL_MEM_USE_HOST_PTR);
-    part->bytes = buffer->bytes + region->origin;
-    part->offset = region->origin;
-    part->size = region->size;
-    return MADE(part);
+    return MADE(make_view(buffer, flags, region->origin, region->size));
 }
 
 static cl_uint count_mappings(cl_mem memory) {

@@ -267,6 +267,10 @@ void drain(cl_command_queue queue);
 void advance(void);
 void wait_for(cl_event event);
 void run_transfer(const struct transfer *transfer);
+cl_mem make_view(cl_mem buffer, cl_mem_flags flags, size_t offset, size_t size);
+
+/* image.c; the pitch as OpenCL reports it */
+size_t image_slice_pitch(cl_mem image);
 
 /* transfer.c */
 struct place in_buffer(cl_mem buffer, size_t offset, size_t size);

@@ -1,4 +1,4 @@
-/* Images of two and three dimensions. */
+/* Images of every kind. An array's layers are kept as its last side. */
 #include "fake.h"
 
 static const struct part {
@@ -17,35 +17,66 @@ static size_t size_of_part(const struct part *parts, size_t count, cl_uint code)
     return 0;
 }
 
-static bool is_allowed(const struct section *section, const size_t *extent, bool is_3d) {
-    static const cl_uint limits[2][3] = {
-        {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
-        {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH}};
-    for (int i = 0; i < 3; i++)
-        if (!fits(0, extent[i], number_answer(section, limits[is_3d][i], 1)))
+/* The device's limit for each side, in the order of the types' codes. */
+static const cl_uint limits[][3] = {
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
+    {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH},
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE},
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH},
+    {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE},
+    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE}};
+
+/* Returns false if a side is empty or past its limit. */
+static bool read_extent(const struct section *section, const cl_image_desc *shape, size_t *extent) {
+    const size_t sides[3] = {shape->image_width, shape->image_height, shape->image_depth};
+    for (int i = 0; i < 3; i++) {
+        cl_uint limit = limits[shape->image_type - CL_MEM_OBJECT_IMAGE2D][i];
+        extent[i] = limit == CL_DEVICE_IMAGE_MAX_ARRAY_SIZE ? shape->image_array_size : sides[i];
+        if (!limit)
+            extent[i] = 1;
+        else if (!fits(0, extent[i], number_answer(section, limit, 1)))
             return false;
+    }
     return true;
+}
+
+size_t image_slice_pitch(cl_mem image) {
+    if (image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+        return image->row_pitch;
+    bool has_slices = image->type == CL_MEM_OBJECT_IMAGE3D || image->type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    return has_slices ? image->slice_pitch : 0;
+}
+
+static cl_mem make_over(cl_mem buffer, cl_mem_flags flags, size_t size, const void *host, cl_int *error) {
+    check_handle(buffer, MEMORY);
+    if (host || buffer->type != CL_MEM_OBJECT_BUFFER)
+        return REFUSE(CL_INVALID_IMAGE_DESCRIPTOR);
+    if (size > buffer->size)
+        return REFUSE(CL_INVALID_IMAGE_SIZE);
+    return MADE(make_view(buffer, flags, 0, size));
 }
 
 static cl_mem make_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
                          const cl_image_desc *shape, void *host, cl_int *error) {
     if (!number_answer(context->base.section, CL_DEVICE_IMAGE_SUPPORT, false))
         return REFUSE(CL_INVALID_OPERATION);
-    if (!format || !shape ||
-        (shape->image_type != CL_MEM_OBJECT_IMAGE2D && shape->image_type != CL_MEM_OBJECT_IMAGE3D))
+    if (!format || !shape || shape->image_type < CL_MEM_OBJECT_IMAGE2D ||
+        shape->image_type > CL_MEM_OBJECT_IMAGE1D_BUFFER ||
+        !shape->buffer != (shape->image_type != CL_MEM_OBJECT_IMAGE1D_BUFFER))
         return REFUSE(CL_INVALID_IMAGE_DESCRIPTOR);
     size_t pixel_size = size_of_part(orders, ORDER_COUNT, format->image_channel_order) *
                         size_of_part(channels, CHANNEL_COUNT, format->image_channel_data_type);
     if (!pixel_size)
         return REFUSE(CL_IMAGE_FORMAT_NOT_SUPPORTED);
-    bool is_3d = shape->image_type == CL_MEM_OBJECT_IMAGE3D;
-    size_t extent[3] = {shape->image_width, shape->image_height, is_3d ? shape->image_depth : 1};
-    size_t row = shape->image_row_pitch ? shape->image_row_pitch : extent[0] * pixel_size;
-    size_t slice = is_3d && shape->image_slice_pitch ? shape->image_slice_pitch : row * extent[1];
-    if (!is_allowed(context->base.section, extent, is_3d) || row < extent[0] * pixel_size ||
-        row > INT32_MAX || slice < row * extent[1] || slice > INT32_MAX)
+    size_t extent[3];
+    if (!read_extent(context->base.section, shape, extent))
         return REFUSE(CL_INVALID_IMAGE_SIZE);
-    cl_mem image = make_memory(context, flags, slice * extent[2], host, error);
+    size_t row = shape->image_row_pitch ? shape->image_row_pitch : extent[0] * pixel_size;
+    size_t slice = extent[2] > 1 && shape->image_slice_pitch ? shape->image_slice_pitch : row * extent[1];
+    if (row < extent[0] * pixel_size || row > INT32_MAX || slice < row * extent[1] || slice > INT32_MAX)
+        return REFUSE(CL_INVALID_IMAGE_SIZE);
+    cl_mem image = shape->buffer ? make_over(shape->buffer, flags, row, host, error)
+                                 : make_memory(context, flags, slice * extent[2], host, error);
     if (image) {
         image->type = shape->image_type;
         image->format = *format;
@@ -105,11 +136,11 @@ static cl_int get_image_info(cl_mem image, QUERY_PARAMETERS) {
     case CL_IMAGE_ROW_PITCH:
         return REPLY(size_t, image->row_pitch);
     case CL_IMAGE_SLICE_PITCH:
-        return REPLY(size_t, is_3d ? image->slice_pitch : 0);
+        return REPLY(size_t, image_slice_pitch(image));
     case CL_IMAGE_WIDTH:
         return REPLY(size_t, image->extent[0]);
     case CL_IMAGE_HEIGHT:
-        return REPLY(size_t, image->extent[1]);
+        return REPLY(size_t, image->type < CL_MEM_OBJECT_IMAGE1D ? image->extent[1] : 0);
     case CL_IMAGE_DEPTH:
         return REPLY(size_t, is_3d ? image->extent[2] : 0);
     default:

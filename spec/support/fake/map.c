@@ -31,7 +31,7 @@ static void *map_image(cl_command_queue queue, cl_mem image, cl_bool blocking, c
     struct place place = in_image(image, origin, region);
     *row_pitch = image->row_pitch;
     if (slice_pitch)
-        *slice_pitch = image->type == CL_MEM_OBJECT_IMAGE3D ? image->slice_pitch : 0;
+        *slice_pitch = image_slice_pitch(image);
     size_t size = region[0] * image->pixel_size + (region[1] - 1) * image->row_pitch +
                   (region[2] - 1) * image->slice_pitch;
     return map(COMMAND(CL_COMMAND_MAP_IMAGE, blocking), place, size, flags, error);

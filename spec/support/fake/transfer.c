@@ -122,13 +122,21 @@ static cl_int copy_rectangle(cl_command_queue queue, cl_mem source, cl_mem targe
                        in_buffer_rectangle(source, source_origin, region, source_row, source_slice), region);
 }
 
+/* The layers of a 1D array are its rows here, and the slice pitch leads from one to the next. */
+static struct place pixels_on_host(cl_mem image, const void *host, const size_t *bytes, size_t row,
+                                   size_t slice) {
+    if (image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY)
+        return in_rectangle(on_host(host), PTRDIFF_MAX, no_origin, bytes, slice ? slice : row, 0);
+    return in_rectangle(on_host(host), PTRDIFF_MAX, no_origin, bytes, row, slice);
+}
+
 static cl_int read_image(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin,
                          const size_t *region, size_t row, size_t slice, void *host, WAIT_PARAMETERS) {
     ENTER("clEnqueueReadImage", queue, QUEUE);
     struct place from = in_image(image, origin, region);
     const size_t *bytes = IN_BYTES(image, region);
     return copy_region(COMMAND(CL_COMMAND_READ_IMAGE, blocking),
-                       in_rectangle(on_host(host), PTRDIFF_MAX, no_origin, bytes, row, slice), from, bytes);
+                       pixels_on_host(image, host, bytes, row, slice), from, bytes);
 }
 
 static cl_int write_image(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin,
@@ -137,7 +145,7 @@ static cl_int write_image(cl_command_queue queue, cl_mem image, cl_bool blocking
     struct place to = in_image(image, origin, region);
     const size_t *bytes = IN_BYTES(image, region);
     return copy_region(COMMAND(CL_COMMAND_WRITE_IMAGE, blocking), to,
-                       in_rectangle(on_host(host), PTRDIFF_MAX, no_origin, bytes, row, slice), bytes);
+                       pixels_on_host(image, host, bytes, row, slice), bytes);
 }
 
 static cl_int copy_image(cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin,

@@ -7,6 +7,7 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local filters = require "clinfo.choose.filters"
 local formats = require "clinfo.compute.format"
+local imageKinds = require "clinfo.compute.image_kinds"
 local images = require "clinfo.compute.image"
 local live = require "clinfo.model.live"
 local neutral = require "clinfo.base.neutral"
@@ -25,7 +26,10 @@ local create = {}
 
 local DEVICE_TYPES = valuesByName(constants.deviceType)
 DEVICE_TYPES.ALL = 0xFFFFFFFF
-local IMAGE_DIMENSIONS = { IMAGE2D = 2, IMAGE3D = 3 }
+local IMAGE_FIELDS = {
+  type = true, width = true, height = true, depth = true, arraySize = true, rowPitch = true, slicePitch = true,
+  buffer = true,
+}
 local QUEUE_MODES = { OUT_OF_ORDER_MODE = "outOfOrder", PROFILING_MODE = "profiling" }
 
 ---Every platform.
@@ -124,23 +128,24 @@ end
 ---@param context clinfo.Context
 ---@param flags clinfo.MemoryFlags
 ---@param format clinfo.ImageFormat
----@param sizes table packed
+---@param kind clinfo.ImageKind
+---@param sizes any[]
 ---@param pitches integer[]
 ---@param data clinfo.Data?
 ---@return clinfo.Image
-local function createImage(context, flags, format, sizes, pitches, data)
+local function createImage(context, flags, format, kind, sizes, pitches, data)
   ---@type any[]
   local given = { errors.checkType(data, "table|string|userdata|nil", "the data") }
-  for axis = 1, sizes.n do
+  for axis = 1, #kind.sides do
     given[#given + 1] = check.count(sizes[axis], "each side of an image", 1)
   end
-  if math.max(table.unpack(pitches)) > 0 then
+  if math.max(0, table.unpack(pitches)) > 0 then
     table.move(pitches, 1, #pitches, #given + 1, given)
   end
   given[#given + 1] = formats.check(format)
   local names = table.pack(arguments.flags(flags))
   table.move(names, 1, names.n, #given + 1, given)
-  return images.create(context, sizes.n, table.unpack(given))
+  return images.create(context, kind, table.unpack(given))
 end
 
 ---An image of two dimensions.
@@ -153,7 +158,7 @@ end
 ---@param data clinfo.Data?
 ---@return clinfo.Image
 function create.clCreateImage2D(context, flags, format, width, height, rowPitch, data)
-  return createImage(context, flags, format, table.pack(width, height), { arguments.pitch(rowPitch) }, data)
+  return createImage(context, flags, format, imageKinds.IMAGE2D, { width, height }, { arguments.pitch(rowPitch) }, data)
 end
 
 ---An image of three dimensions.
@@ -169,14 +174,53 @@ end
 ---@return clinfo.Image
 function create.clCreateImage3D(context, flags, format, width, height, depth, rowPitch, slicePitch, data)
   local pitches = { arguments.pitch(rowPitch), arguments.pitch(slicePitch) }
-  return createImage(context, flags, format, table.pack(width, height, depth), pitches, data)
+  return createImage(context, flags, format, imageKinds.IMAGE3D, { width, height, depth }, pitches, data)
 end
 
 ---The formats that such an image can have.
----@type fun(context: clinfo.Context, flags: clinfo.MemoryFlags, imageType: "IMAGE2D"|"IMAGE3D"): clinfo.ImageFormat[]
+---C's `cl_image_desc`. Fields that the type has no use for are ignored.
+---@class clinfo.ImageDescription
+---@field type clinfo.ImageType
+---@field width integer
+---@field height? integer
+---@field depth? integer
+---@field arraySize? integer
+---@field rowPitch? integer
+---@field slicePitch? integer
+---@field buffer? clinfo.Buffer of an IMAGE1D_BUFFER
+
+---Makes an image of any type.
+---@param context clinfo.Context
+---@param flags clinfo.MemoryFlags
+---@param format clinfo.ImageFormat
+---@param description clinfo.ImageDescription
+---@param data clinfo.Data?
+---@return clinfo.Image
+function create.clCreateImage(context, flags, format, description, data)
+  for field in next, errors.checkType(description, "table", "the image's description") do
+    check.oneOf(field, IMAGE_FIELDS, "field of an image's description")
+  end
+  local kind = check.oneOf(description.type, imageKinds, "image type")
+  if kind == imageKinds.IMAGE1D_BUFFER and data == nil then
+    return images.createOver(context, description.buffer, description.width, format, arguments.flags(flags))
+  elseif kind == imageKinds.IMAGE1D_BUFFER or description.buffer then
+    errors.raise "only an IMAGE1D_BUFFER takes a buffer, and it takes no data"
+  end
+  local sizes = { description.width, description.height, description.depth }
+  if kind.isArray then
+    sizes[#kind.sides] = description.arraySize
+  end
+  local pitches = { arguments.pitch(description.rowPitch), arguments.pitch(description.slicePitch) }
+  if kind == imageKinds.IMAGE1D_ARRAY and pitches[2] > 0 then
+    pitches[1] = pitches[2]
+  end
+  return createImage(context, flags, format, kind, sizes, { table.unpack(pitches, 1, #kind.sides - 1) }, data)
+end
+
+---The formats that such an image can have.
+---@type fun(context: clinfo.Context, flags: clinfo.MemoryFlags, imageType: clinfo.ImageType): clinfo.ImageFormat[]
 function create.clGetSupportedImageFormats(context, flags, imageType)
-  local dimensions = check.oneOf(imageType, IMAGE_DIMENSIONS, "image type")
-  return images.supportedFormats(context, dimensions, arguments.flags(flags))
+  return images.supportedFormats(context, imageType, arguments.flags(flags))
 end
 
 ---A sampler, which says how a kernel reads an image.

@@ -57,8 +57,8 @@ queries.clGetCommandQueueInfo = {
 
 queries.clGetMemObjectInfo = {
   CL_MEM_TYPE = function(object)
-    local dimensions = core.notesOf(object).dimensions
-    return dimensions and ("IMAGE%dD"):format(dimensions) or "BUFFER"
+    local kind = core.notesOf(object).kind
+    return kind and kind.name or "BUFFER"
   end,
   CL_MEM_FLAGS = function(object)
     local set = {}
@@ -90,6 +90,10 @@ queries.clGetImageInfo = {
   CL_IMAGE_WIDTH = { 0x1114, "size" },
   CL_IMAGE_HEIGHT = { 0x1115, "size" },
   CL_IMAGE_DEPTH = { 0x1116, "size" },
+  CL_IMAGE_ARRAY_SIZE = function(image)
+    return core.notesOf(image).kind.isArray and image:getArraySize() or 0
+  end,
+  CL_IMAGE_BUFFER = queries.clGetMemObjectInfo.CL_MEM_ASSOCIATED_MEMOBJECT,
 }
 
 queries.clGetSamplerInfo = {

@@ -46,15 +46,17 @@ end
 ---@param access string
 ---@return clinfo.Candidate[]
 local function imageCandidates(access)
-  local guards = {
-    image2d_depth_t = "defined(cl_khr_depth_images)",
-    image3d_t = access ~= "__read_only" and "defined(cl_khr_3d_image_writes)" or nil,
-  }
   local list = {}
-  for kind in ("1d 1d_buffer 1d_array 2d 2d_array 2d_depth 3d"):gmatch "%S+" do
-    local name = ("image%s_t"):format(kind)
-    list[#list + 1] = { name = name, spelling = access .. " " .. name, guard = guards[name] }
+  local function add(kinds, guard)
+    for kind in kinds:gmatch "[^ ]+" do
+      local name = ("image%s_t"):format(kind)
+      list[#list + 1] = { name = name, spelling = access .. " " .. name, guard = guard }
+    end
   end
+  add "1d 1d_buffer 1d_array 2d 2d_array"
+  add("3d", access ~= "__read_only" and "defined(cl_khr_3d_image_writes)" or nil)
+  add("2d_depth 2d_array_depth", "defined(cl_khr_depth_images)")
+  add("2d_msaa 2d_msaa_depth 2d_array_msaa 2d_array_msaa_depth", "defined(cl_khr_gl_msaa_sharing)")
   return list
 end
 
@@ -64,6 +66,9 @@ local PREAMBLE = ([[
 #endif
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef cl_khr_gl_msaa_sharing
+#pragma OPENCL EXTENSION cl_khr_gl_msaa_sharing : enable
 #endif
 #define CLINFO_SAME __builtin_types_compatible_p
 #define CLINFO_CHOOSE __builtin_choose_expr
