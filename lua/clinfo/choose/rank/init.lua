@@ -17,6 +17,7 @@ local rank = {}
 ---@field reason string
 ---@field alternatives clinfo.Device[] the same card under its other drivers, best first
 
+---The devices that pass the filters, best first. It prints as a table.
 ---@alias clinfo.Ranking clinfo.RankEntry[]
 
 local entryMetatable = {

@@ -16,6 +16,7 @@ local values = require "clinfo.reports.format.values"
 ---@field old? any the value before it changed; nil if the query failed
 ---@field new? any the value after it changed; nil if the query fails
 
+---What differs between two machines, a change for each property, device or platform.
 ---@alias clinfo.Changes clinfo.Change[]
 
 local changes = {}
