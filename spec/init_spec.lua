@@ -54,13 +54,13 @@ describe("the module", function()
   it("runs the script of the interface's description, on a CPU", function()
     local script = run.read(shared.path "api.md"):match "```lua\n(.-)```":gsub('select "[^"]*"', 'select "cpu"')
     local result = run.script(script, { env = drivers.env "pocl" })
-    assert.matches("\n36%.0\t%d+\n$", result.stdout, nil, nil, result.stderr)
+    assert.matches("\n36[.,]0\t%d+\n$", result.stdout, nil, nil, result.stderr)
   end)
 
   it("does the main job", function()
     local result = run.command { "lua5.4", "examples/saxpy.lua" }
     assert.matches(
-      "Picked device .*because: .*all 4194304 elements are right\ndevice time [%d.]+ ms, [%d.]+ GB/s\n$",
+      "Picked device .*because: .*all 4194304 elements are right\ndevice time [%d.,]+ ms, [%d.,]+ GB/s\n$",
       result.stdout
     )
   end)

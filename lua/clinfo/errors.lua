@@ -90,7 +90,7 @@ function errors.nearest(word, candidates)
   local best, bestScore = nil, math.huge
   for _, name in ipairs(namesIn(candidates)) do
     local score = closeness(word, neutral.lower(name))
-    if score and (score < bestScore or score == bestScore and neutral.less(name, best)) then
+    if score and (score < bestScore or score == bestScore and neutral.less(name, best or "")) then
       best, bestScore = name, score
     end
   end
