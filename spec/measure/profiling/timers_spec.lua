@@ -63,7 +63,7 @@ describe("cl.GPUTimer", function()
     print(timer:duration())]]
 
   it("does not multiply by the timer resolution", function()
-    assert.equal("1.0\n", (fake.run(TIME_A_READ, machines.nvidia())))
+    assert.matches("^1[.,]0\n$", (fake.run(TIME_A_READ, machines.nvidia())))
   end)
 
   it("gives nil and the reason for reversed stamps", function()
