@@ -10,7 +10,7 @@ local doctor = {}
 local SCRIPT = [[
   local cl = require "clinfo"
   %s
-  print(require("dkjson").encode(cl.doctor { timeout = %g }))
+  print(require("dkjson").encode(cl.doctor { timeout = %q }))
 ]]
 
 -- What the doctor's kernel computes, for a fake device to give.
