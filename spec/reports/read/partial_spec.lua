@@ -2,6 +2,7 @@
 local cl = require "clinfo"
 local command = require "spec.support.command"
 local fake = require "spec.support.fake"
+local machines = require "spec.support.fake_machines"
 local run = require "spec.support.run"
 local saved = require "spec.support.saved"
 
@@ -88,6 +89,29 @@ describe("text around a report", function()
       local machine = parse(text)
       assert.same({ "Bee", "other-report" }, { machine:select().name, summary(machine) })
     end
+  end)
+
+  it("is named if it is another report without its first line, in any form", function()
+    for form, report in pairs(REPORTS) do
+      for _, other in ipairs { "human", "raw", "amd" } do
+        local headless = REPORTS[other]:match "\n(.*)"
+        assert.equal("other-report", summary(parse(headless .. "\nAnd mine:\n" .. report)), form .. other)
+        assert.equal("other-report", summary(parse(report .. "\nAnd mine:\n" .. headless)), form .. other)
+      end
+    end
+  end)
+
+  it("adds no devices to a report without its first line that it quotes", function()
+    for _, form in ipairs { "human", "raw", "amd" } do
+      local headless = REPORTS[form]:match "\n(.*)"
+      local machine = parse(headless .. "\nYou wrote:\n" .. headless:gsub("[^\n]+", "> %0"))
+      assert.same({ 2, 3, "other-report" }, { #machine:listCLPlatforms(), #machine:listCLDevices(), summary(machine) })
+    end
+  end)
+
+  it("gives no device to a last platform that has none", function()
+    local report = saved.render({ platforms = { fake.platform("2.0", { devices = {} }) } }, "amd")
+    assert.same(saved.describe(report), saved.describe(report .. "\nName: Bob\nVersion: 3\n"))
   end)
 
   it("lends nothing to a device that lacks lines", function()
@@ -214,6 +238,20 @@ describe("an abridged report", function()
     assert.same({ 8 }, { machine:listCLDevices()[1].maxComputeUnits, machine:listCLDevices()[1].globalMemSize })
   end)
 
+  it("says that it lacks offline devices", function()
+    local report = saved.render(machines.amd(), "human", { offline = true })
+    for _, pattern in ipairs { "^.-Number of off[^\n]*\n", "^.*\n  Max clock[^\n]*\n" } do
+      assert.matches("lacks offline devices", tostring(parse(report:match(pattern) .. "```\nAny idea?\n")))
+    end
+  end)
+
+  it("has no list of extensions with versions if it stops inside it", function()
+    local report = saved.render(machines.khronos(), "human")
+    local machine = parse(report:match "^.*Device Extensions with Version[^\n]*\n" .. "```\nAny idea?\n")
+    local devices = machine:listCLDevices()
+    assert.same({ "properties" }, { summary(machine), devices[#devices].extensionsWithVersion })
+  end)
+
   it("by grep has each device once", function()
     local kept = {}
     for line in (HUMAN .. "  Platform Name  Acme\n  Device Name  Ant\n"):gmatch "[^\n]+" do
@@ -250,6 +288,16 @@ describe("a report with clipped lines", function()
       end
     end
     assert.truthy(mended > 100)
+  end)
+
+  it("has a gap if its only list stops after a name, in the same column as another line", function()
+    local device = gpu("1.2", ("Long name "):rep(30), 8)
+    device.CL_DEVICE_EXTENSIONS = EXTENSIONS
+    local report = saved.render({ platforms = { fake.platform("1.2", { devices = { device } }) } }, "human")
+    local width = #report:match "\n(  Device Extensions [^\n]*_store)"
+    local machine = parse((report:gsub("(" .. ("[^\n]"):rep(width) .. ")[^\n]+", "%1")))
+    assert.same({ "", "properties 0:0" }, { summary(parse(report)), summary(machine) })
+    assert.matches("seem clipped", machine.gaps[1].message)
   end)
 
   it("is refused if its only list stops inside a name", function()

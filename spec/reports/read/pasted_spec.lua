@@ -64,6 +64,11 @@ local MANGLINGS = {
   ["HTML's block of code"] = function(text)
     return "<pre>" .. text:gsub("%s+$", "") .. "</pre>\n"
   end,
+  ["HTML's escapes"] = function(text)
+    local escapes = { ["<"] = "&lt;", [">"] = "&gt;", ["&"] = "&amp;", ['"'] = "&quot;" }
+    return "<pre><code>" .. text:gsub('[<>&"]', escapes) .. "\n</code></pre>\n"
+  end,
+  ["Markdown's escapes"] = replacing("[][_*#<>]", "\\%0"),
   ["indentation by non-breaking spaces"] = eachLine "\u{A0}\u{A0}%0",
 }
 
@@ -122,6 +127,9 @@ describe("a pasted report", function()
       description.platforms[1].devices[1].CL_DEVICE_BUILT_IN_KERNELS = "copy_2d;fill.u8;blur"
       local wrapped = saved.replace(saved.render(description, form), "_2d;fill.u8;blur", "\n_2d;fill.u8;bl\nur")
       assert.equal("copy_2d;fill.u8;blur", saved.describe(wrapped).platforms[1].devices[1].CL_DEVICE_BUILT_IN_KERNELS)
+      local abridged = saved.describe(saved.replace(wrapped, "bl\nur", "blur\n..."))
+      assert.equal("copy_2d;fill.u8;blur", abridged.platforms[1].devices[1].CL_DEVICE_BUILT_IN_KERNELS)
+      assert.equal("properties", abridged.gaps[1].kind)
     end)
   end
 

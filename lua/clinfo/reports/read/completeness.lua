@@ -52,6 +52,11 @@ local function addPlatform(description, block, section, isListed)
   platform.devices, platform.deviceError = devicesOf(section), section.error
   if section.offline then
     platform.offline, platform.offlineError = devicesOf(section.offline), section.offline.error
+    local last = platform.offline[#platform.offline]
+    if #platform.offline ~= section.offline.count or last and last.CL_DEVICE_EXTENSIONS == nil then
+      local message = "the report lacks offline devices of " .. gaps.title(platform, address)
+      gaps.add(description, "properties", address, message)
+    end
   end
   if isListed then
     checkBlock(description, block, address)

@@ -61,10 +61,14 @@ local function explain(ending, description)
   local goesOn = following[2] or following[1] and not (ending.isUnterminated and following[1]:find "^[0-9A-Za-z[#]")
   local isMeant = goesOn or outline.ended or outline.gaveUp or ending.hasEllipsis
   local isOpen = ending.above or following[1] and not goesOn
-  if entry and isOpen and extensionLists.isCut(entry, answers, ending.isUnterminated and not following[1]) then
+  local isCut = entry and extensionLists.isCut(entry, answers, ending.isUnterminated and not following[1])
+  if isCut and isOpen then
     refusal.raise "the report is cut off in the last device's list of extensions"
   elseif description.gaps and outline.count and not (isWhole or isMeant) then
     refusal.raise("the report is cut off: %s", description.gaps[#description.gaps].message)
+  elseif isCut and answers.CL_DEVICE_EXTENSIONS_WITH_VERSION then
+    answers.CL_DEVICE_EXTENSIONS_WITH_VERSION = nil
+    gaps.add(description, "properties", nil, "the report stops in the last device's list of extensions with versions")
   elseif entry and entry.role == "loader" and ending.above and ending.isUnterminated then
     answers[entry.name] = tostring(answers[entry.name]):match "^OpenCL %d%.%d.*" -- any other may be cut short
   end

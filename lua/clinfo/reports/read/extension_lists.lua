@@ -1,11 +1,13 @@
 -- Tells whether a list of extensions in a text report was cut, clipped or shortened, and joins one that was wrapped.
 local KNOWN = require "clinfo.model.extension_names"
+local gaps = require "clinfo.model.gaps"
 local pasted = require "clinfo.reports.read.pasted"
 local refusal = require "clinfo.reports.read.refusal"
 local types = require "clinfo.model.properties.types"
 
 local lists = {}
 
+local SHORTEST_SUSPECT = 48 -- a shorter list may well be just as long as a name or a version
 local ALL_KNOWN = (" %s "):format(table.concat(KNOWN, " "))
 
 ---@param list string
@@ -67,6 +69,7 @@ end
 ---@param answers clinfo.Answers
 ---@param name string of its list of extensions
 ---@param widest table<string, true>
+---@return boolean? isSuspect
 local function unclip(answers, name, widest)
   local list = answers[name]
   if not widest[list] or list == "" then
@@ -80,17 +83,22 @@ local function unclip(answers, name, widest)
   elseif (hasMore or not names[1]) and not isKnown and (isPrefix or isShared and list:find " ") then
     refusal.raise "the long lines of the report were clipped, so it lacks extensions; save it with `clinfo > FILE`"
   end
+  return isShared and not names[1] and #list >= SHORTEST_SUSPECT
 end
 
 ---A list on one of the report's longest lines was clipped if it lacks what the list with versions has, which then
----mends it, or if it stops inside a name, or if another line stops in the same column.
+---mends it, or if it stops inside a name. If it stops after a name, but in the same column as another line, it may be.
 ---@param description clinfo.Description
 ---@param widest table<string, true> the values on those lines
 function lists.unclip(description, widest)
-  for _, platform in ipairs(description.platforms) do
+  for number, platform in ipairs(description.platforms) do
     unclip(platform, "CL_PLATFORM_EXTENSIONS", widest)
-    for _, device in ipairs(platform.devices) do
-      unclip(device, "CL_DEVICE_EXTENSIONS", widest)
+    for position, device in ipairs(platform.devices) do
+      if unclip(device, "CL_DEVICE_EXTENSIONS", widest) then
+        local address = ("%d:%d"):format(number - 1, position - 1)
+        local message = "the report's long lines seem clipped, so it may lack extensions of "
+        gaps.add(description, "properties", address, message .. gaps.title(device, address))
+      end
     end
   end
 end

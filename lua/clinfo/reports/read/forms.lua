@@ -36,7 +36,7 @@ local NOTHING, EMPTY, PLATFORMS, REFUSED, PARTIAL, WHOLE = 0, 1, 2, 3, 4, 5
 ---@field worth? integer
 ---@field description? clinfo.Description
 ---@field message? string why it has none
----@field after? integer where its JSON ends
+---@field after? integer where it has no more devices
 
 ---Whether a sign stands in the value of a report's line: a driver may call its device anything.
 ---@param text string
@@ -85,7 +85,8 @@ local function read(text, reading, starts)
       first = start == reading and start.position or start.position + 1
     end
   end
-  return lines.read(report:sub(first, last), reading.dialect, refusal.lineAt(text, first))
+  local description, length = lines.read(report:sub(first, last), reading.dialect, refusal.lineAt(text, first))
+  return description, math.min(first + length, last)
 end
 
 ---@param text string
@@ -116,7 +117,8 @@ local function readAll(text)
       refusal.raise("there is more than one report: over %d begin in this text", MOST_STARTS)
     elseif start.position >= after and attempt(text, start, starts).worth > NOTHING then
       table.insert(readings, start)
-      best, after = (not best or start.worth > best.worth) and start or best, start.after or after
+      best = (not best or start.worth > best.worth) and start or best
+      after = not start.dialect and start.after or after -- a JSON object has several signs
     end
   end
   local middle = (not best or best.worth < REFUSED) and find(text, MIDDLES)[1]
@@ -155,6 +157,13 @@ local function describe(original)
       refusal.raise("there is more than one report: another begins on line %d", line)
     elseif line and not isMention then
       gaps.add(description, "other-report", nil, ("a lesser report, from line %d on, was passed over"):format(line))
+    end
+  end
+  for _, device in ipairs(find(text, MIDDLES)) do
+    local isOutside = device.dialect ~= best.dialect or device.position < best.position or device.position > best.after
+    if isOutside and not gaps.has(description, "other-report") then
+      local message = "a part of another report, with a device on line %d, was passed over"
+      gaps.add(description, "other-report", nil, message:format(refusal.lineAt(text, device.position)))
     end
   end
   return description

@@ -149,7 +149,7 @@ function Reader:continue(line)
     return entry.continue(line, self.block.answers)
   end
   local rest = self.above and entry and extensionLists.continuation(entry, self.above, line)
-  if rest and type(answer) == "string" and (answer ~= "" or entry.isExtensions) then
+  if entry and rest and type(answer) == "string" and (answer ~= "" or entry.isExtensions) then
     self.wrapped, self.isWrapped = self.wrapped or { answer }, self.isWrapped or entry.isExtensions
     table.insert(self.wrapped, rest)
     return true
@@ -233,10 +233,36 @@ function Reader:pass(line)
   self.following[#self.following + 1] = #self.following < LONGEST_FAREWELL and line or nil
 end
 
+---@param firstLine integer
+---@param isUnterminated boolean
+---@return integer length of the text in which the report's devices stand
+function Reader:readAll(firstLine, isUnterminated)
+  local length, isPast = 0, nil
+  for index, padded in ipairs(self.lines) do
+    local line = pasted.bare(padded)
+    self.line, self.index = firstLine + index - 1, index
+    self.isUnterminated = index == #self.lines and isUnterminated
+    local hadEnded = self.outline.ended
+    local isMeant = line ~= "" and not self.isOver and self:read(line)
+    local endsInProse = self.outline.ended and not hadEnded and self.strangers > 0
+    isPast = isPast or self.isOver or self.outline.isClosed or endsInProse
+    length = isPast and length or length + #padded + 1
+    if isMeant then
+      self.strangers, self.following, self.isAbridged = 0, {}, nil
+    elseif line ~= "" then
+      self:pass(line)
+    end
+    self.above = isMeant and line or nil
+  end
+  self:closeEntry()
+  return length
+end
+
 ---@param body string from where the report begins, or from before that if its start is lost
 ---@param dialect clinfo.Dialect
 ---@param firstLine integer
 ---@return clinfo.Description
+---@return integer length as `Reader:readAll` gives it
 local function read(body, dialect, firstLine)
   local isPadded = body:find("Platform Name  ", 1, true) or body:find("Platform Name\t", 1, true)
   local reader = setmetatable({ lines = {}, dialect = dialect, outline = outline.new(dialect.first) }, Reader)
@@ -245,26 +271,16 @@ local function read(body, dialect, firstLine)
   for line in body:gmatch "([^\n]*)\n?" do
     table.insert(reader.lines, line)
   end
-  for index, padded in ipairs(reader.lines) do
-    local line = pasted.bare(padded)
-    reader.line, reader.index = firstLine + index - 1, index
-    reader.isUnterminated = index == #reader.lines and body:sub(-1) ~= "\n"
-    local isMeant = line ~= "" and not reader.isOver and reader:read(line)
-    if isMeant then
-      reader.strangers, reader.following, reader.isAbridged = 0, {}, nil
-    elseif line ~= "" then
-      reader:pass(line)
-    end
-    reader.above = isMeant and line or nil
-  end
-  reader:closeEntry()
+  local length = reader:readAll(firstLine, body:sub(-1) ~= "\n")
   reader:checkWrapping(reader.strayAt)
   reader.outline:dropBareNames()
   local description = completeness.describe(reader.outline)
   ending.explain(reader, description)
-  extensionLists.unclip(description, (reader:widest()))
+  if not reader.isWrapped then -- wrapping, too, ends lines in one column
+    extensionLists.unclip(description, (reader:widest()))
+  end
   description.shownBits = dialect.shownBits
-  return description
+  return description, length
 end
 
 return { read = read }

@@ -33,6 +33,7 @@ local CL_DEVICE_NOT_FOUND = -1
 ---@field loader? clinfo.Block
 ---@field gaveUp? boolean AMD's clinfo could not list a platform's devices
 ---@field ended? boolean whether the part after the devices has begun
+---@field isClosed? boolean whether even the devices of the NULL platform, which repeat others, can no longer come
 local Outline = {}
 Outline.__index = Outline
 
@@ -72,7 +73,13 @@ end
 function ROLES.platform(outline, entry, _, line)
   local block = outline.platform
   local isHeading = block and entry.name == "CL_PLATFORM_NAME" and block.answers.CL_PLATFORM_EXTENSIONS
-  if not block or block.seen[entry] or outline.first[entry.name] or isHeading then
+  if outline.sections[1] and not outline.count and entry.name ~= "CL_PLATFORM_NAME" then
+    outline.ended, outline.isClosed = true, true -- only another report describes a platform below devices
+    if block then
+      table.remove(outline.platforms)
+    end
+    return nil
+  elseif not block or block.seen[entry] or outline.first[entry.name] or isHeading then
     outline.platform, outline.section = newBlock(line), nil
     table.insert(outline.platforms, outline.platform)
   end
@@ -111,11 +118,11 @@ function ROLES.device(outline, entry, _, line)
 end
 
 function ROLES.trailer(outline)
-  outline.ended = true
+  outline.ended, outline.isClosed = true, true
 end
 
 function ROLES.loader(outline, _, _, line)
-  outline.loader, outline.ended = outline.loader or newBlock(line), true
+  outline.loader, outline.ended, outline.isClosed = outline.loader or newBlock(line), true, true
   return outline.loader
 end
 
@@ -149,7 +156,7 @@ function Outline:admits(entry, distance)
     return true
   elseif self.first[entry.name] then
     return distance < 2 or isDone and not isFull and self.section ~= nil
-  elseif isDone and self.section and self.section.devices[1] then
+  elseif isFull or isDone and self.section and self.section.devices[1] then
     return entry.name == "CL_DEVICE_EXTENSIONS_WITH_VERSION"
   end
   -- The kernel probe comes after a build log, and the extensions may be the last line.

@@ -24,6 +24,7 @@ local STEMS = "[Ss]nip SNIP [Oo]mitted [Tt]runcated [Ss]kipp [Rr]edacted REDACTE
 for stem in STEMS:gmatch "%S+" do
   table.insert(ELLIPSES, "^" .. PUNCTUATION .. "[^:]-%f[A-Za-z]" .. stem)
 end
+local ENTITIES = { lt = "<", gt = ">", amp = "&", quot = '"', nbsp = " ", ["#39"] = "'", ["#x27"] = "'" }
 local LONGEST_MARK, LONGEST_FRAME = 60, 160
 
 ---Spaces stand in for what is taken from a line's start, so that positions and the widths of lines stay.
@@ -44,6 +45,9 @@ function pasted.clean(text)
       text = text:gsub(pattern, replacement)
     end
   end
+  -- The source of a web page, and Markdown outside a block of code, have escapes.
+  text = (text:find("<pre", 1, true) or text:find("<code", 1, true)) and text:gsub("&(#?[0-9a-z]+);", ENTITIES) or text
+  text = text:find "%scl\\_" and text:gsub("\\([][_*#<>])", "%1") or text
   return text:find("\n[ \t]*>") and text:gsub("\n[ \t]*>[ \t>]*", blanked) or text
 end
 
