@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+/* Far more than can fail while one earlier command still runs. */
+#define MOST_FAILED_EVENTS 4096
+
 typedef struct held_event {
     struct held_event *next;
     cl_event id;
@@ -38,11 +41,34 @@ void hold_while_blocked(blockers *self, cl_event id, standing place) {
     self->held = kept;
 }
 
-static void drop_held_event(held_event **link) {
-    held_event *dropped = *link;
-    *link = dropped->next;
+static void drop_first(held_event **list) {
+    held_event *dropped = *list;
+    *list = dropped->next;
     opencl.clReleaseEvent(dropped->id);
     free(dropped);
+}
+
+/* Takes an event out of the held ones. One that has failed joins the failed ones instead of being released.
+ */
+static void let_go(blockers *self, held_event **link, cl_int status) {
+    if (status >= CL_COMPLETE) {
+        drop_first(link);
+        return;
+    }
+    held_event *failed = *link;
+    *link = failed->next;
+    failed->next = NULL;
+    *(self->oldest_failed == NULL ? &self->oldest_failed : &self->newest_failed->next) = failed;
+    self->newest_failed = failed;
+    if (self->failed_count < MOST_FAILED_EVENTS)
+        self->failed_count++;
+    else
+        drop_first(&self->oldest_failed);
+}
+
+void drop_failed_events(blockers *self) {
+    for (; self->oldest_failed != NULL; self->failed_count--)
+        drop_first(&self->oldest_failed);
 }
 
 /* Some drivers call a running command submitted, and others a blocked one. */
@@ -61,7 +87,7 @@ work_state look_at_work(blockers *self) {
         work_state state = is_known ? state_of(*link, status) : WORK_STANDS_STILL;
         most = state > most ? state : most;
         if (is_known && status <= CL_COMPLETE)
-            drop_held_event(link);
+            let_go(self, link, status);
         else
             link = &(*link)->next;
     }
@@ -88,8 +114,11 @@ cl_int user_event_set(blockers *self, unset_event *event, cl_int status) {
     exit_watch_remove(&event->watch);
     cl_int result = opencl.clSetUserEventStatus(event->watch.user_event, status);
     free(event);
-    while (self->count == 0 && self->held != NULL)
-        drop_held_event(&self->held);
+    while (self->count == 0 && self->held != NULL) {
+        cl_int outcome = CL_QUEUED;
+        event_status(self->held->id, &outcome);
+        let_go(self, &self->held, outcome);
+    }
     look_at_work(self);
     return result;
 }

@@ -20,6 +20,10 @@ typedef struct blockers {
     size_t count;
     unset_event *unset; /* blockers or not */
     struct held_event *held;
+
+    /* PoCL fails a command at once, but still tells its event when the commands before it end. */
+    struct held_event *oldest_failed, *newest_failed;
+    size_t failed_count;
 } blockers;
 
 /* Records a new user event in `*owner`. False without memory. */
@@ -38,6 +42,9 @@ typedef enum {
     BESIDE_BLOCKERS, /* only a dependency that the driver has added can hold it up */
     BEHIND_BLOCKERS  /* its queue has waited for events since there is one */
 } standing;
+
+/* For a context that closes, once its queues are finished. */
+void drop_failed_events(blockers *self);
 
 /* Keeps a command's event while the context has a blocker. That lets a wait see whether anything moves; and
  * PoCL crashes when a failing user event fails a command whose event nobody holds. */

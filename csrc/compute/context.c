@@ -13,6 +13,7 @@ static void context_close(handle *base) {
     context *self = (context *)base;
     user_events_abandon(&self->flight.blockers);
     settle(&self->flight);
+    drop_failed_events(&self->flight.blockers);
 }
 
 static void context_destroy(handle *base) {

@@ -10,9 +10,9 @@ local WORK = [=[
       if (get_local_id(0) == 0) out[get_group_id(0)] += part[0] + part[1] + add.z;
     }]]
   local input, output = context:createBuffer("int", 4), context:createBuffer("int", 2)
-  local gate = context:createUserEvent()
-  queue:putWriteBuffer(input, context:createArray("int", { 1, 2, 3, 4 }), false, gate, nil):flush()
-  gate:setComplete()
+  local blocker = context:createUserEvent()
+  queue:putWriteBuffer(input, context:createArray("int", { 1, 2, 3, 4 }), false, blocker, nil):flush()
+  blocker:setComplete()
   queue:launch(sum, 4, 2, input, output, cl.localMemory("int", 2), cl.scalar("int3", { 0, 0, 100 }))
   print(queue:read(output))
   queue:putCopyBufferRect(input, output, 1, 0, 0, 0, 1, 2, 2, 0, 0, 0)
@@ -67,12 +67,28 @@ describe("on", function()
 
   it("PoCL, a user event may fail commands whose events nobody kept", function()
     local output = compute.script([[
-      local gate, buffer = context:createUserEvent(), context:createBuffer("int", 1)
-      queue:putTask(kernel "kernel void k() {}", gate, nil):putFillBuffer(buffer, 1)
-      gate:setStatus "ERROR"
+      local blocker, buffer = context:createUserEvent(), context:createBuffer("int", 1)
+      queue:putTask(kernel "kernel void k() {}", blocker, nil):putFillBuffer(buffer, 1)
+      blocker:setStatus "ERROR"
       print(queue:read(buffer)[1])
     ]], drivers.env "pocl")
     assert.equal("0\n", output)
+  end)
+
+  it("PoCL, commands may fail while an earlier one still runs", function()
+    local output = compute.script([[
+      local k = kernel "kernel void k(global uint *x) { for (int i = 0; i < 100000; i++) *x = *x * *x + 1; }"
+      k:setArg(1, context:createBuffer("uint", 1))
+      for _ = 1, 300 do
+        local line <close>, blocker = context:createCommandQueue(), context:createUserEvent()
+        local events = cl.CLEventList()
+        line:putTask(k):putTask(k, blocker, events):putTask(k, events)
+        blocker:setStatus "ERROR"
+        events:release()
+      end
+      print "survived"
+    ]], drivers.env "pocl")
+    assert.equal("survived\n", output)
   end)
 
   it("PoCL's basic device, a command never has to wait in the driver", function()
@@ -94,9 +110,9 @@ describe("on", function()
     local env = drivers.env "pocl7"
     env.POCL_DEVICES = "basic"
     local output = compute.script([[
-      local gate, buffer = context:createUserEvent(), context:createBuffer("int", 1)
-      queue:putWriteBuffer(buffer, context:createArray("int", { 7 }), false, gate, nil):flush()
-      gate:setComplete()
+      local blocker, buffer = context:createUserEvent(), context:createBuffer("int", 1)
+      queue:putWriteBuffer(buffer, context:createArray("int", { 7 }), false, blocker, nil):flush()
+      blocker:setComplete()
       print(context.device.name, queue:read(buffer)[1])
     ]], env)
     assert.matches("^cpu%-minimal%-.*\t7\n$", output)
