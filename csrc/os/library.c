@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "os/locale.h"
@@ -54,7 +55,12 @@ const char *os_preloaded_driver(void) {
     return opencl != NULL && driver != NULL && strcmp(opencl, driver) == 0 ? driver : NULL;
 }
 
+/* Only a preloaded library needs the loader among the process's global names. Otherwise it stays out of them:
+ * a host or a plugin that loads OpenCL by itself may have variables with the names of its functions. */
 void *os_open_loader(char *reason, size_t size) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    if ((preloaded == NULL || preloaded[0] == '\0') && os_preloaded_driver() == NULL)
+        return os_open_library(LOADER_NAME, reason, size);
     bool has_opencl = os_preloaded_driver() != NULL || dlopen(LOADER_NAME, RTLD_LAZY | RTLD_GLOBAL) != NULL;
     void *process = has_opencl ? dlopen(NULL, RTLD_LAZY) : NULL;
     if (process == NULL)

@@ -8,8 +8,8 @@
 /* The file of a driver that takes the loader's place in this process, as `oclgrind` has one do; or NULL. */
 const char *os_preloaded_driver(void);
 
-/* Opens the OpenCL ICD loader for good, or returns NULL and writes the linker's reason. Functions are then
- * found as in a program that was linked with it, so those of a preloaded library come first. */
+/* Opens the OpenCL ICD loader for good, or returns NULL and writes the linker's reason. The functions of a
+ * preloaded library come first, as in a program that was linked with the loader. */
 void *os_open_loader(char *reason, size_t size);
 
 /* Opens a library for good, or returns NULL and writes the linker's reason. */

@@ -40,3 +40,39 @@ describe("under the oclgrind command, with PoCL registered,", function()
     assert.not_matches("pocl", output)
   end)
 end)
+
+describe("a library beside the module", function()
+  local function compile(source)
+    local folder = run.tempdir()
+    local file, path = run.write(folder .. "/beside.c", source), folder .. "/beside.so"
+    local result = run.command { "cc", "-shared", "-fPIC", file, "-o", path, "-ldl" }
+    assert.equal(0, result.status, result.stderr)
+    return path
+  end
+
+  local function play(code, preloaded)
+    if os.getenv "ASAN_OPTIONS" then
+      run.skip "AddressSanitizer must be the first library that is preloaded"
+    end
+    local env = drivers.env "pocl"
+    env.LD_PRELOAD = preloaded or false
+    local result = run.script(code, { env = env })
+    assert.equal(0, result.status, result.stderr)
+    return result.stdout
+  end
+
+  it("may have a variable with the name of an OpenCL function, whichever is loaded first", function()
+    local path = compile "void *clGetPlatformIDs; int forget(void *L) { clGetPlatformIDs = 0; return 0; }"
+    assert.equal("1\n", play(("assert(package.loadlib(%q, '*')); print(#cl.listCLPlatforms())"):format(path)))
+    assert.equal("1\n", play(("print(#cl.listCLPlatforms()); package.loadlib(%q, 'forget')()"):format(path)))
+  end)
+
+  it("can trace a call and pass it on, if it is preloaded", function()
+    local path = compile [[
+      #define _GNU_SOURCE
+      #include <dlfcn.h>
+      #include <stdio.h>
+      int clFlush(void *queue) { puts("traced"); return ((int (*)(void *))dlsym(RTLD_NEXT, "clFlush"))(queue); }]]
+    assert.matches("^traced\n", play("cl.createContext():createCommandQueue():flush()", path))
+  end)
+end)
