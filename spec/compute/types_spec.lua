@@ -306,6 +306,17 @@ describe("a kernel's own types", function()
   end)
 end)
 
+describe("a kernel with a sampler behind a typedef", function()
+  it("runs on a context's second device", function()
+    assert.equal("3\n", (compute.script([[
+      local both = cl.createContext(context:getPlatform())
+      local second, out = both:createCommandQueue(assert(both:getDevices()[2])), both:createBuffer("int", 1)
+      local program = both:createProgram "typedef sampler_t S; kernel void k(global int *o, S s) { *o = 3; }"
+      second:launch(program:build():createCLKernel "k", 1, nil, out, both:createSampler("CLAMP", "NEAREST", false))
+      print(second:read(out)[1])]], drivers.env "pocl2")))
+  end)
+end)
+
 describe("an image parameter", function()
   it("takes a depth image for image2d_depth_t, and no other", function()
     assert.matches("^0.25\nfalse\t.*channel order DEPTH", (compute.script([[

@@ -31,7 +31,10 @@ local types = require "clinfo.compute.types"
 ---@field statuses table<clinfo.Device, "BUILD_SUCCESS"|"BUILD_ERROR">
 ---@field facts clinfo.ProgramFacts
 ---@field keepFacts? fun() to call after adding to the facts
----@field buildWith? fun(text: string): clinfo.Program?, string? the last build again with more source; nil and the log
+---@field buildWith? clinfo.BuildWith
+
+---The last build again with more source; nil and the log if that fails.
+---@alias clinfo.BuildWith fun(text: string, devices: clinfo.Device[]): clinfo.Program?, string?
 
 ---What has been learned about the last build, as plain data.
 ---@class clinfo.ProgramFacts

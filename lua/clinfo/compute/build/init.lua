@@ -42,11 +42,11 @@ end
 ---@param recipe clinfo.Recipe
 local function noteRecipe(notes, recipe)
   notes.recipe = recipe
-  function notes.buildWith(text)
+  function notes.buildWith(text, devices)
     if not compiler.isCurrent(recipe) then
       return nil, "the program's headers have changed since it was built"
     end
-    local context, devices = notes.context, { notes.builtFor[1] }
+    local context = notes.context
     local function create()
       return core.programFromSource(context, ("%s\n\n%s"):format(recipe.text, text))
     end

@@ -25,7 +25,7 @@ end
 ---@return boolean isAnswered
 local function run(notes, asked)
   local source, count = asked:source()
-  local variant <close> = notes.buildWith(source)
+  local variant <close> = notes.buildWith(source, { notes.builtFor[1] })
   if not variant then
     return false
   end

@@ -36,7 +36,7 @@ function wrapper.substitute(kernel, notes, typeNames)
     symbol = notes.name .. "."
     source = ('%s __asm__("%s");\n%s'):format(heading, symbol, source)
   end
-  local variant <close> = program.buildWith and program.buildWith(source)
+  local variant <close> = program.buildWith and program.buildWith(source, program.builtFor)
   if variant then
     return core.substituteKernel(kernel, variant, symbol)
   end
