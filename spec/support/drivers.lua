@@ -25,6 +25,9 @@ function drivers.env(name)
     return {}
   end
   local driver = assert(known[name], name)
+  if name == "intel" and os.getenv "ASAN_OPTIONS" then
+    run.skip "Intel's runtime needs a newer C++ library than the one that is preloaded for AddressSanitizer"
+  end
   local env = { OCL_ICD_VENDORS = run.tempdir() .. "/", OCL_ICD_FILENAMES = false, OPENCL_VENDOR_PATH = false }
   local proof = driver.icd or driver.library
   if proof then
