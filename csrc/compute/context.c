@@ -141,6 +141,7 @@ static int core_create_context(lua_State *L) {
     self->flight.has_1_2 = lua_toboolean(L, 3);
     self->flight.flush_runs_commands = has_quirk(L, "flushRunsCommands");
     self->flight.finish_skips_flushed = has_quirk(L, "finishSkipsFlushed");
+    self->races_on_failure = has_quirk(L, "racesOnFailure");
     self->commands_retain_nothing = has_quirk(L, "commandsRetainNothing");
     self->fails_on_many_groups = has_quirk(L, "failsOnManyGroups");
     self->doubles_local_memory = has_quirk(L, "doublesLocalMemory");

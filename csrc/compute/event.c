@@ -135,6 +135,8 @@ static int core_set_user_event_status(lua_State *L) {
     if (self->unset == NULL)
         fail(L, "only a user event can be set, and only once");
     context *owner = context_of(&self->base);
+    if (status < 0 && self->unset->is_blocker && owner->races_on_failure)
+        wait_until_still(&owner->flight);
     check_status(L, "clSetUserEventStatus", user_event_set(&owner->flight.blockers, self->unset, status));
     tell_listeners(L, owner);
     return 0;

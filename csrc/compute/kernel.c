@@ -84,7 +84,8 @@ static int core_create_kernel(lua_State *L) {
     return 1;
 }
 
-/* substituteKernel(kernel, program, name): the handle stands from now on for that other kernel of the driver */
+/* substituteKernel(kernel, program, name): the handle stands from now on for that other kernel of the driver
+ */
 static int core_substitute_kernel(lua_State *L) {
     const char *name = check_string(L, 3, "the name", NULL);
     kernel *self = check_kernel(L, 1);
@@ -145,12 +146,9 @@ static int kernel_set_arg(lua_State *L) {
 
 void open_kernel(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"createKernel", core_create_kernel},
-        {"createKernels", core_create_kernels},
-        {"substituteKernel", core_substitute_kernel},
-        {"describeKernel", core_describe_kernel},
-        {"workGroupInfo", core_work_group_info},
-        {NULL, NULL},
+        {"createKernel", core_create_kernel},         {"createKernels", core_create_kernels},
+        {"substituteKernel", core_substitute_kernel}, {"describeKernel", core_describe_kernel},
+        {"workGroupInfo", core_work_group_info},      {NULL, NULL},
     };
     static const luaL_Reg methods[] = {{"setArg", kernel_set_arg}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

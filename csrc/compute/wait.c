@@ -86,6 +86,14 @@ bool wait_for_lane(lua_State *L, lane *self) {
     return check_wait(L, "clFinish", is_blocked(self->flight) ? poll_lane(L, self) : lane_finish(self));
 }
 
+void wait_until_still(flight *owner) {
+    flush_queues(owner);
+    /* The last pause is for the driver's thread, which marks a command complete before it tells those behind
+     * it. */
+    for (bool is_moving = true; is_moving; os_sleep(POLL_SECONDS))
+        is_moving = look_at_work(&owner->blockers) == WORK_MOVES;
+}
+
 int wait_again(lua_State *L, lua_CFunction method) {
     lua_pushcfunction(L, method);
     lua_pushvalue(L, 1);

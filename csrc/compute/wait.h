@@ -13,4 +13,7 @@ bool wait_for_lane(lua_State *L, lane *self);
 /* Calls the waiting method again on the object at index 1. The hook runs first, and may raise. */
 int wait_again(lua_State *L, lua_CFunction method);
 
+/* Waits until every command that is left is held up by a blocker. */
+void wait_until_still(flight *owner);
+
 #endif

@@ -39,14 +39,14 @@ describe("the algorithms' memory", function()
   end)
 
   it("is not used again while another queue may still use it", function()
-    local other, gate = context:createCommandQueue(), context:createUserEvent()
+    local other, blocker = context:createCommandQueue(), context:createUserEvent()
     local old = take(4)
     queue:write(old, { 1, 2, 3, 4 })
-    other:putBarrier { gate }
+    other:putBarrier { blocker }
     local done, values = other:readAsync(old)
     old:release()
     queue:write(take(4), { 0, 0, 0, 0 })
-    gate:setComplete()
+    blocker:setComplete()
     done:wait()
     assert.same({ 1, 2, 3, 4 }, values:toTable())
   end)

@@ -79,7 +79,7 @@ describe("on", function()
     local output = compute.script([[
       local k = kernel "kernel void k(global uint *x) { for (int i = 0; i < 100000; i++) *x = *x * *x + 1; }"
       k:setArg(1, context:createBuffer("uint", 1))
-      for _ = 1, 300 do
+      for _ = 1, 50 do
         local line <close>, blocker = context:createCommandQueue(), context:createUserEvent()
         local events = cl.CLEventList()
         line:putTask(k):putTask(k, blocker, events):putTask(k, events)

@@ -12,11 +12,11 @@ local LAUNCHES = [[
   queue:put1DRangeKernel(count, 0, 0, 0)
   print(queue:read(runs)[1], (pcall(queue.launch, queue, count, 0, nil, 5, runs)))
 
-  local gate, events = context:createUserEvent(), {}
-  queue:put1DRangeKernel(count, 0, 0, 0, gate, events)
+  local blocker, events = context:createUserEvent(), {}
+  queue:put1DRangeKernel(count, 0, 0, 0, blocker, events)
   local after = queue:launch(count, 1, nil, none, runs)
   print(events[1]:isComplete(), after:isComplete())
-  gate:setComplete()
+  blocker:setComplete()
   print(queue:read(runs)[1], events[1]:isComplete())
 ]]
 

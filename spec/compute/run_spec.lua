@@ -53,10 +53,10 @@ describe("queue:run", function()
   end)
 
   it("takes arguments that are named like built-in functions", function()
-    local kernel = compute.kernel(context, "kernel void k(global float *out, int length) { *out = length; }")
-    queue:run(kernel, 1, nil, { out = out, length = 7 })
+    local own = compute.kernel(context, "kernel void k(global float *out, int length) { *out = length; }")
+    queue:run(own, 1, nil, { out = out, length = 7 })
     assert.equal(7, queue:read(out)[1])
-    compute.raises("argument 2 (int length)", kernel.setArg, kernel, 2, 0.5)
+    compute.raises("argument 2 (int length)", own.setArg, own, 2, 0.5)
   end)
 
   it("says so where the driver hides the names", function()

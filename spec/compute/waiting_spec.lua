@@ -18,12 +18,12 @@ describe("a wait beside a user event that is not set", function()
       seconds = other:launch(spin, 1, 1, cell, rounds):getDuration() / 1e9
     end
     rounds = math.ceil(rounds * 4.5 / seconds)
-    local gate = context:createUserEvent()
+    local blocker = context:createUserEvent()
   ]=]
 
   for when, code in pairs {
-    before = "other:launch(spin, 1, 1, cell, rounds); queue:putMarker(gate, nil)",
-    after = "queue:putMarker(gate, nil); other:launch(spin, 1, 1, cell, rounds)",
+    before = "other:launch(spin, 1, 1, cell, rounds); queue:putMarker(blocker, nil)",
+    after = "queue:putMarker(blocker, nil); other:launch(spin, 1, 1, cell, rounds)",
   } do
     it("outlasts a long kernel on another queue, launched " .. when .. " the block", function()
       assert.equal("done\n", (compute.script(LONG .. code .. "; other:finish(); print 'done'")))
@@ -32,8 +32,8 @@ describe("a wait beside a user event that is not set", function()
 
   it("does not count the time in which a compiler may be at work", function()
     local output = compute.script([[
-      local gate, clock = context:createUserEvent(), require("clinfo.core").clock
-      queue:putMarker(gate, nil)
+      local blocker, clock = context:createUserEvent(), require("clinfo.core").clock
+      queue:putMarker(blocker, nil)
       local start = clock()
       local _ <close> = io.popen "timeout 1 sh -c 'while :; do :; done'"
       print(pcall(queue.finish, queue))
@@ -43,7 +43,7 @@ describe("a wait beside a user event that is not set", function()
   end)
 
   it("gives up on Intel, which calls a blocked command submitted", function()
-    local code = "local gate = context:createUserEvent(); print(pcall(queue.finish, queue:putMarker(gate, nil)))"
+    local code = "local blocker = context:createUserEvent(); print(pcall(queue.finish, queue:putMarker(blocker, nil)))"
     assert.matches("^false\t.*nothing ran", (compute.script(code, drivers.env "intel")))
   end)
 
@@ -52,8 +52,8 @@ describe("a wait beside a user event that is not set", function()
     -- system() ignores the signal while it waits, so the signal comes from the background.
     machine.faults = { { call = "clGetEventInfo", nth = 5, shell = "(sleep 0.5; kill -INT $PPID) &" } }
     local output = compute.script([[
-      local gate = context:createUserEvent()
-      queue:putMarker(gate, nil)
+      local blocker = context:createUserEvent()
+      queue:putMarker(blocker, nil)
       print(pcall(queue.finish, queue))
     ]], (fake.env(machine)))
     assert.matches("^false\t[^\n]*interrupted!\n$", output)
@@ -75,10 +75,10 @@ describe("a command that is found complete", function()
 
   it("on Intel is an error if its user event failed", function()
     local output = compute.script([[
-      local gate, events = context:createUserEvent(), {}
-      queue:putWriteBuffer(context:createBuffer("int", 1), false, gate, events)
+      local blocker, events = context:createUserEvent(), {}
+      queue:putWriteBuffer(context:createBuffer("int", 1), false, blocker, events)
       events[1]:registerCallback(function(_, status) print(status) end)
-      gate:setStatus "ERROR"
+      blocker:setStatus "ERROR"
       print((pcall(events[1].wait, events[1])), events[1]:getStatus(), (pcall(events[1].isComplete, events[1])))
     ]], drivers.env "intel")
     assert.equal("-14\nfalse\tERROR\tfalse\n", output)
@@ -105,8 +105,8 @@ describe("listeners", function()
 
   it("take steps in proportion to their number, also behind others that are not due", function()
     local function steps(count)
-      local gate, told, taken = context:createUserEvent(), 0, 0
-      local free, blocked = markers(queue, count), markers(context:createCommandQueue(), count, gate)
+      local blocker, told, taken = context:createUserEvent(), 0, 0
+      local free, blocked = markers(queue, count), markers(context:createCommandQueue(), count, blocker)
       for _, events in ipairs { blocked, free } do
         for position = count, 1, -1 do
           events[position]:registerCallback(function() told = told + 1 end)
@@ -116,7 +116,7 @@ describe("listeners", function()
       for _, event in ipairs(free) do
         event:wait()
       end
-      gate:setComplete()
+      blocker:setComplete()
       blocked[count]:wait()
       debug.sethook()
       assert.equal(2 * count, told)

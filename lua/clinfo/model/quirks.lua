@@ -35,6 +35,7 @@ local neutral = require "clinfo.base.neutral"
 ---@field cutsLongLoops? boolean a work-item's loops end, silently, after 65,535 rounds in all
 ---@field abortsOn? table<string, string> the features on which the compiler aborts, and the names that use each
 ---@field trustsBinaries? "pocl"|"rusticl"|"clover" it crashes on one that lacks this layout
+---@field racesOnFailure? boolean a command that fails as the one before it ends is ended twice, and crashes
 ---@field renamesKernels? boolean a kernel or a parameter named like a built-in function gets "_cl_" before its name
 ---@field longestKernelName? integer it names a file after the kernel, and aborts if that fails
 ---@field compilesForBinaries? boolean asking for a program's binaries and signatures compiles each of its kernels
@@ -85,6 +86,7 @@ local FAULTS = {
   { DRIVERS.pocl, "movesNoBufferImages", seen = { "3.1", "3.1" }, mended = "7.1" },
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "needsAlignedHostMemory", seen = { "3.1", "7.1" }, refuses = true },
+  { DRIVERS.pocl, "racesOnFailure", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "renamesKernels", seen = { "3.1", "7.1" } },
 
   { DRIVERS.rusticl, "trustsBinaries", value = "rusticl", seen = { "22.3", "22.3" }, refuses = true },
