@@ -230,6 +230,17 @@ static void set_value(const setting *self) {
     }
 }
 
+/* rusticl 22 does not count the padding at a struct's end, which is less than a long. */
+static size_t size_that_driver_takes(const setting *self) {
+    const parameter *target = self->parameter;
+    size_t whole = target->element.size, extent = layout_extent(target->element.layout);
+    for (size_t size = whole; size > 0 && size >= extent && whole - size < sizeof(cl_long); size--)
+        if (opencl.clSetKernelArg(self->kernel->base.id, self->offset, size, target->scratch) !=
+            CL_INVALID_ARG_SIZE)
+            return size;
+    return whole;
+}
+
 /* Returns false if the struct, or a member that the value names, is not known yet. */
 static bool set_struct(const setting *self) {
     parameter *target = self->parameter;
@@ -244,12 +255,16 @@ static bool set_struct(const setting *self) {
         return true;
     }
     refusal why;
-    if (value_store(self->L, self->value, target->element, target->scratch, &why))
-        give_bytes(self, target->element.size, target->scratch);
-    else if (why.is_new_member)
-        return false;
-    else
+    if (!value_store(self->L, self->value, target->element, target->scratch, &why)) {
+        if (why.is_new_member)
+            return false;
         REFUSE(self, "%s", explain_refusal(&why).text);
+    }
+    if (target->struct_size == 0) {
+        target->is_set = false;
+        target->struct_size = size_that_driver_takes(self);
+    }
+    give_bytes(self, target->struct_size, target->scratch);
     return true;
 }
 

@@ -8,7 +8,7 @@
 #define LAYOUT_TYPE "clinfo.layout"
 
 /* What one level of nesting puts on Lua's stack. */
-#define SLOTS_PER_LEVEL 4
+#define SLOTS_PER_LEVEL 6
 
 typedef struct field {
     const char *name; /* NULL for an array's item */
@@ -23,6 +23,7 @@ typedef struct layout {
     element_type self;
     size_t length; /* of an array, whose one field is its item; 0 for a struct */
     size_t field_count;
+    bool has_overlaps; /* as a union has */
     field fields[];
 } layout;
 
@@ -46,6 +47,17 @@ element_type element_check(lua_State *L, int index) {
 
 description type_name_of(element_type type) {
     return type.layout != NULL ? type.layout->name : element_name(type);
+}
+
+size_t layout_extent(const layout *self) {
+    size_t extent = self->length > 0 ? self->self.size : 0;
+    for (size_t i = 0; i < self->field_count; i++) {
+        const field *each = &self->fields[i];
+        size_t end =
+            each->offset + (each->type.layout != NULL ? layout_extent(each->type.layout) : each->type.size);
+        extent = end > extent ? end : extent;
+    }
+    return extent;
 }
 
 /* Appends to a text, and cuts what does not fit. */
@@ -120,6 +132,23 @@ static bool refuse_new_member(const layout *self, const char *name, refusal *why
     return false;
 }
 
+static bool overlap(const field *a, const field *b) {
+    return a != b && a->offset < b->offset + b->type.size && b->offset < a->offset + a->type.size;
+}
+
+/* Another member that the table names, and that shares bytes with this one; or NULL. */
+static const field *find_rival(lua_State *L, int index, const layout *self, const field *member) {
+    const field *rival = NULL;
+    for (lua_pushnil(L); lua_next(L, index) != 0; lua_pop(L, 1)) {
+        size_t length = 0;
+        const char *name = lua_type(L, -2) == LUA_TSTRING ? lua_tolstring(L, -2, &length) : "";
+        const field *other = find_member(self, name, length);
+        if (other != NULL && overlap(member, other))
+            rival = other;
+    }
+    return rival;
+}
+
 static bool store_members(lua_State *L, int index, const layout *self, char *out, refusal *why) {
     for (lua_pushnil(L); lua_next(L, index) != 0; lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING)
@@ -131,6 +160,10 @@ static bool store_members(lua_State *L, int index, const layout *self, char *out
         const field *member = find_member(self, name, length);
         if (member == NULL)
             return refuse_new_member(self, name, why);
+        const field *rival = self->has_overlaps ? find_rival(L, index, self, member) : NULL;
+        if (rival != NULL)
+            return REFUSE(why, "the members '%s' and '%s' share their bytes, as in a union: give only one",
+                          member->name, rival->name);
         if (!store(L, lua_gettop(L), member->type, part_of(out, member->offset), why))
             return refuse_within(why, member->name, 0);
     }
@@ -236,6 +269,8 @@ static int core_new_layout(lua_State *L) {
         fits = fits && each.offset <= size &&
                (self->length > 0 ? self->length : 1) <= (size - each.offset) / each.type.size;
         self->fields[i] = each;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            self->has_overlaps = self->has_overlaps || overlap(&self->fields[earlier], &each);
     }
     if (!fits)
         fail(L, "%s cannot be used: the device gives it %zu bytes", self->name.text, size);

@@ -10,6 +10,9 @@
 element_type element_check(lua_State *L, int index);
 description type_name_of(element_type type);
 
+/* Where the last of the known members ends. */
+size_t layout_extent(const struct layout *self);
+
 /* Why a value was refused. */
 typedef struct refusal {
     complaint reason;

@@ -72,6 +72,7 @@ static void read_description(lua_State *L, parameter *out) {
         out->scratch = scratch;
     }
     out->element = element;
+    out->struct_size = 0;
     out->kind = (parameter_kind)luaL_checkoption(L, KIND, NULL, kinds);
     snprintf(out->name, sizeof out->name, "%s", check_string(L, NAME, "the name", NULL));
     snprintf(out->type_name, sizeof out->type_name, "%s",

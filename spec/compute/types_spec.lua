@@ -36,6 +36,9 @@ local SOURCE = [[
     barrier(CLK_LOCAL_MEM_FENCE);
     particles[get_global_id(0)].position += dt * shared[1 - get_local_id(0)].mass;
   }
+  typedef struct { int count; char flag; } Padded;
+  typedef struct { bool isSet; int cells[1][1][1][1][2]; } Deep;
+  kernel void padded(global float *out, Padded p) { out[0] = p.count; out[1] = p.flag; }
   kernel void widen(global Packed *p) { p[1].wide += p[0].small; }
 ]]
 
@@ -130,6 +133,10 @@ describe("a kernel's own types", function()
       assert.same({ 7, 3, 6, 1, 10.5 }, queue:read(out):toTable())
     end)
 
+    it("take a struct that ends in padding", function()
+      assert.same({ 70000, 3, 0, 0, 0 }, results("padded", { count = 70000, flag = 3 }))
+    end)
+
     it("take packed bytes of the device's length only", function()
       refuses({ "argument 2 (Settings s)", "32 bytes long on the device, but the string has 20", "table" },
         "settle", ("!fffff"):pack(1, 10, 20, 30, 40))
@@ -217,6 +224,22 @@ describe("a kernel's own types", function()
       assert.equal(("ffffff"):pack(1, 2, 3, 4, 5, 6), matrices:toString())
     end)
 
+    it("refuse two members of a union, and a member that they cannot convert", function()
+      raises("share their bytes", cl.array, program:getType("Word", { "number", "bits" }), { { number = 1, bits = 2 } })
+      raises("Deep.cells has a type that cannot be converted", program.getType, program, "Deep", { "cells" })
+      assert.same({ { isSet = 1 } }, cl.array(program:getType("Deep", { "isSet" }), { { isSet = 1 } }):toTable())
+    end)
+
+    it("share data with another program's struct only if it is laid out alike", function()
+      local function particle(members)
+        local other = context:createProgram(("typedef struct { %s } Particle; kernel void k() {}"):format(members))
+        return cl.array(other:build():getType("Particle", { "mass" }), { { mass = 4 } })
+      end
+      local particles = context:createBuffer(Particle, 1)
+      assert.equal(4, queue:write(particles, particle "float4 position; float mass;"):read(particles)[1].mass)
+      raises("Particle with another layout", queue.write, queue, particles, particle "float mass; float4 position;")
+    end)
+
     it("stand for OpenCL C's own type where a typedef does", function()
       assert.same({ 4, 2 }, { program:getType("real").size, program:getType("storage").size })
       assert.equal("float", context:createBuffer(program:getType "real", { 1.5 }).type)
@@ -301,7 +324,8 @@ describe("a kernel's own types", function()
     local kernel = compute.kernel(context, [[
       #define float int
       #define uint float
-      typedef float number; kernel void k(global number *out, number n) { *out = n; } // no line end]])
+      typedef float number; kernel void k(global number *out, number n) { *out = n; }
+      #define number half // no line end]])
     raises("expected an integer", kernel.setArg, kernel, 2, 2.5)
   end)
 end)
@@ -335,6 +359,15 @@ describe("an image parameter", function()
       for _, flag in ipairs { "READ_ONLY", "WRITE_ONLY", "READ_WRITE" } do
         print((select(2, pcall(k.setArg, k, 1, context:createImage2d(1, 1, { "R", "FLOAT" }, flag)))))
       end]], drivers.env "intel")))
+  end)
+end)
+
+describe("an atomic member", function()
+  it("holds a plain value", function()
+    assert.equal("-1.5\t-2\n", compute.script([[
+      local program = context:createProgram "typedef struct { atomic_float f; atomic_int i; } T; kernel void k() {}"
+      local array = cl.array(program:build "-cl-std=CL2.0":getType("T", { "f", "i" }), ("fi4"):pack(-1.5, -2))
+      print(array[1].f, array[1].i)]], drivers.env "intel"))
   end)
 end)
 

@@ -76,8 +76,8 @@ end
 ---@param wanted clinfo.Element
 ---@param wantedNoun string
 function check.sameScalar(given, givenNoun, wanted, wantedNoun)
-  if given.scalar ~= wanted.scalar then
-    local wantedName = wanted.name == given.name and "another " .. wanted.scalar or wanted.name
+  if not elements.agree(given, wanted) then
+    local wantedName = wanted.name == given.name and wanted.name .. " with another layout" or wanted.name
     errors.raise("the %s holds %s, but the %s holds %s", givenNoun, given.name, wantedNoun, wantedName)
   end
 end

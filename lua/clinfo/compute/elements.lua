@@ -10,6 +10,7 @@ local printable = require("clinfo.base.text").printable
 ---@field width integer
 ---@field size integer in bytes
 ---@field layout? userdata of a struct or a C array
+---@field compound? clinfo.Compound what its layout was made from
 ---@field published? clinfo.Type what stands for a struct or a C array in a script
 
 ---A type from `program:getType`.
@@ -90,9 +91,29 @@ function elements.compound(compound)
   local name, size = compound.name, compound.size
   -- Two programs that declare the same struct can share its buffers.
   local scalar = ("%s of %d bytes"):format(name, size)
-  local element = { name = name, scalar = scalar, width = 1, size = size, layout = core.newLayout(compound) }
+  local element = { name = name, scalar = scalar, width = 1, size = size, compound = compound }
+  element.layout = core.newLayout(compound)
   known[element], element.published = element, elements.publish(element, name)
   return element
+end
+
+---Whether two types hold the same data: the same scalar, or structs that agree on every member that both know.
+---@param a clinfo.Element
+---@param b clinfo.Element
+---@return boolean
+function elements.agree(a, b)
+  if a == b or a.scalar ~= b.scalar or not a.compound then
+    return a.scalar == b.scalar
+  end
+  for _, mine in ipairs(a.compound) do
+    for _, theirs in ipairs(b.compound) do
+      local isAlike = mine.offset == theirs.offset and mine.element.size == theirs.element.size
+      if mine.name == theirs.name and not (isAlike and elements.agree(mine.element, theirs.element)) then
+        return false
+      end
+    end
+  end
+  return true
 end
 
 ---What an array's or a buffer's `type` is.

@@ -20,8 +20,10 @@ local UNSIGNED = { [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong" }
 function types.elementOf(fact, name, names)
   local sizes = fact.sizes --[[@as integer[] ]]
   local size = sizes[#sizes] or 0
-  local element = elements.builtIn[fact.type or not fact.isStruct and UNSIGNED[size]]
-  if not element then
+  local element = elements.builtIn[fact.type or fact.isInteger and UNSIGNED[size]]
+  if not (element or fact.isStruct) then
+    errors.raise("%s has a type that cannot be converted, such as an array of more than 4 dimensions", name)
+  elseif not element then
     local struct = { name = name, size = size }
     for position, member in ipairs(sortedKeys(names or fact.members or {})) do
       local inner = types.elementOf(fact.members[member], name .. "." .. member, names and names[member])

@@ -6,6 +6,7 @@
 ---@field type? string OpenCL C's own name for it, or for its innermost item; nil if it has none
 ---@field sizes? integer[] its bytes, and then those of the items of each dimension; nil until its layout was asked for
 ---@field isStruct? boolean it, or its innermost item, is a struct or a union
+---@field isInteger? boolean it has no name in OpenCL C, but is held as an integer: a bool or a pointer
 ---@field offset? integer of a member
 ---@field members? table<string, clinfo.TypeFact> those that have been asked for
 
@@ -26,7 +27,7 @@ local MOST_DIMENSIONS = 4
 local PROOF = 0x636C696E
 
 -- The classes that __builtin_classify_type gives; an array counts as a pointer.
-local POINTER, STRUCT, UNION = 5, 12, 13
+local BOOL, POINTER, STRUCT, UNION = 4, 5, 12, 13
 
 local SCALARS = { "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double" }
 local HAS_HALF, HAS_DOUBLE = "defined(cl_khr_fp16)", "defined(cl_khr_fp64) || defined(__opencl_c_fp64)"
@@ -41,6 +42,12 @@ for _, scalar in ipairs(SCALARS) do
     local guard = scalar == "double" and HAS_DOUBLE or scalar == "half" and width ~= "" and HAS_HALF or nil
     VALUES[#VALUES + 1] = { name = scalar .. width, guard = guard }
   end
+end
+
+-- An atomic member holds a plain value.
+local MEMBERS = table.move(VALUES, 1, #VALUES, 1, {})
+for _, name in ipairs { "int", "uint", "float" } do
+  MEMBERS[#MEMBERS + 1] = { name = name, spelling = "atomic_" .. name, guard = "__OPENCL_C_VERSION__ >= 200" }
 end
 
 ---@param access string
@@ -137,6 +144,8 @@ end
 ---@return clinfo.TypeFact fact to be filled by `read`
 function Questions:identify(typeName, access)
   local fact = {}
+  -- The driver gave this name, so a macro of the same name was defined only after the kernel.
+  self:add("#undef %s", typeName:match "[^ ]+$")
   self:askWhich(typeName, access and imageCandidates(access) or VALUES, fact)
   return fact
 end
@@ -156,8 +165,9 @@ function Questions:layOut(typeName, names)
     item = self:declare(("CLINFO_ITEM(%s)"):format(outer))
     self:ask(("CLINFO_IS_ARRAY(%s) ? sizeof(%s) : 0"):format(outer, item), addSize)
   end
-  self:askWhich(item, VALUES, fact)
-  self:ask(("CLINFO_CLASS(%s)"):format(item), function(class)
+  self:askWhich(item, MEMBERS, fact)
+  self:ask(("CLINFO_IS_ARRAY(%s) ? 0 : CLINFO_CLASS(%s)"):format(item, item), function(class)
+    fact.isInteger = class == BOOL or class == POINTER
     fact.isStruct = class == STRUCT or class == UNION
   end)
   for name, inner in pairs(names) do
