@@ -147,17 +147,26 @@ HOT_PATH static bool launch(lua_State *L, int argument_count, int offset_index, 
     return true;
 }
 
-/* queue:launch(kernel, globalSize, localSize, argument...) -> event; without arguments, those already set
- * stand */
-static int queue_launch(lua_State *L) {
+static int launch_with_arguments(lua_State *L, bool wants_event) {
     int top = lua_gettop(L);
     if (top < LOCAL)
         lua_settop(L, LOCAL);
-    while (!launch(L, top < LOCAL ? 0 : top - LOCAL, 0, 0, true)) {
+    while (!launch(L, top < LOCAL ? 0 : top - LOCAL, 0, 0, wants_event)) {
         lua_settop(L, top);
         learn_structs(L, KERNEL, 0, FIRST_ARGUMENT, top - LOCAL);
     }
-    return 1;
+    return wants_event;
+}
+
+/* queue:launch(kernel, globalSize, localSize, argument...) -> event; without arguments, those already set
+ * stand */
+static int queue_launch(lua_State *L) {
+    return launch_with_arguments(L, true);
+}
+
+/* launchUnseen(queue, kernel, globalSize, localSize, argument...), which spares the driver an event */
+static int core_launch_unseen(lua_State *L) {
+    return launch_with_arguments(L, false);
 }
 
 /* enqueueKernel(queue, kernel, globalSize, localSize, offset, after, wantsEvent) -> event | nothing */
@@ -170,6 +179,10 @@ static int core_enqueue_kernel(lua_State *L) {
 
 void open_launch(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"launch", queue_launch}, {"enqueueKernel", core_enqueue_kernel}, {NULL, NULL}};
+        {"launch", queue_launch},
+        {"launchUnseen", core_launch_unseen},
+        {"enqueueKernel", core_enqueue_kernel},
+        {NULL, NULL},
+    };
     luaL_setfuncs(L, functions, 0);
 }

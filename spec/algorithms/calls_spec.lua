@@ -118,6 +118,25 @@ describe("an algorithm", function()
     end
   end)
 
+  it("names what is Lua's, or was pasted from a document", function()
+    refuses("'//', which starts a comment", "map", "i // 2", {}, x)
+    refuses("'//', which starts a comment", "map", "(i + 1)//n + x", { x = x, n = 2 }, x)
+    refuses("Lua's 'and', which is '&&'", "map", "x > 1 and x < 3", { x = x })
+    refuses("Lua's '~=', which is '!='", "map", "x ~= 1", { x = x })
+    refuses("the character U+00A0", "map", "x\u{A0}* 2", { x = x })
+  end)
+
+  it("gives its own result after giving up behind a user event", function()
+    local gate = context:createUserEvent()
+    assert.equal(6, queue:sum(x))
+    queue:putWaitForEvents { gate }
+    local counts = queue:histogram(x, 2, 0, 4)
+    compute.raises("a user event in this context is not set", queue.sum, queue, x)
+    gate:setComplete()
+    assert.equal(9, queue:sum(context:createBuffer("float", { 4, 5 })))
+    assert.same({ 1, 2 }, list(counts))
+  end)
+
   it("refuses bad variables", function()
     local longer = context:createBuffer("int", 4)
     refuses("equally long, but 'y' has 4 elements and another 3", "map", "x", { x = x, y = longer })

@@ -35,6 +35,7 @@ describe("the algorithms' paths", function()
 
   it("are right and free of races in one pass, with the twins of NVIDIA's instructions", function()
     local cases = "scan:float scan:long scanInOrder:char filter:int histogram:uchar sortKeys:half sortWideValues:uchar"
+      .. " variance:int reduce:char"
     check("oclgrind", "algorithms.ONE_PASS", cases, "many")
   end)
 
@@ -57,12 +58,34 @@ describe("the algorithms' paths", function()
     check("rusticl", "nil", EACH .. " sort:float scanInOrder:char", "few")
   end)
 
+  it("have a reason to keep loops short on rusticl", function()
+    local output = compute.script([[
+      local source = "kernel void k(global uint *x) { uint n = 0; for (uint k = *x; k != 1; k -= x[1]) n++; *x = n; }"
+      local x = context:createBuffer("uint", { 100001, 1 })
+      queue:launch(context:createProgram(source):build():createCLKernel "k", 1, 1, x)
+      io.write(require "clinfo.model.quirks"(queue.device).cutsLongLoops and "cut to " or "all ", queue:read(x)[1])
+    ]], drivers.env "rusticl")
+    assert.is_true(output == "cut to 65535" or output == "all 100000", output)
+  end)
+
+  it("do without groups where a kernel cannot have the portable path's", function()
+    local env = drivers.env "oclgrind"
+    env.OCLGRIND_MAX_WGSIZE = "128"
+    local portable = "require('clinfo.algorithms.paths').portable"
+    local script = CHECK:format(run.root, portable, "map:int sum:int filter:int histogram:int sort:char", "few")
+    assert.equal("+++++", (compute.script(script, env)))
+  end)
+
+  it("are right on PoCL 7", function()
+    check("pocl7", "nil", "map:half sum:float extremes:char scan:int filter:float sort:float histogram:int", "few")
+  end)
+
   it("are right on Intel's runtime", function()
     check("intel", "nil", "map:half sum:float extremes:char scan:int filter:float sort:float histogram:int", "few")
   end)
 
   it("are right in one pass with groups that really run side by side", function()
-    check("intel", "algorithms.ONE_PASS", "scanInOrder:long filter:float sortKeys:float", "many")
+    check("intel", "algorithms.ONE_PASS", "scanInOrder:long filter:float sortKeys:float sum:int histogram:int", "many")
   end)
 
   it("need OpenCL 1.2", function()

@@ -62,6 +62,16 @@ describe("the algorithms' memory", function()
     assert.equal(40, core.emptyPool(context))
   end)
 
+  it("is taken for a fetched value on a GPU while another queue waits for a user event", function()
+    local output = onSmallDevice [[
+      local gate = context:createUserEvent()
+      context:createCommandQueue():putWaitForEvents { gate }
+      io.write((runner:fetch(context:createBuffer("int", { 7, 8 }), "i4", 4)))
+      gate:setComplete()
+    ]]
+    assert.equal("8", output)
+  end)
+
   it("is kept up to an eighth of the device's, and released with the context", function()
     local output = onSmallDevice [[
       local taken = { take(1 << 20), take(1 << 20), take(1 << 20), take(3 << 20) }

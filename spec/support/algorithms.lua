@@ -27,11 +27,13 @@ end
 -- NVIDIA's path with the portable twins of its PTX, and with tiles so small that a few thousand elements fill many.
 algorithms.ONE_PASS = algorithms.variant("nvidia", {
   all = { PTX = 0, GROUP = 64 },
-  reduce = { STEPS = 2 },
+  reduce = { GROUP = 64, STEPS = 2 },
+  inOrder = { GROUP = 64, STEPS = 2 },
   scan = { ROUNDS = 2, WINDOW = 2 },
-  filter = { ROUNDS = 2, WINDOW = 2 },
-  histogram = { LOCAL_BINS = 64 },
+  filter = { GROUP = 64, ROUNDS = 5, WINDOW = 2 },
+  histogram = { GROUP = 64, LOCAL_BINS = 64 },
   sort = { GROUP = 256, ROUNDS = 2, WINDOW = 2, BALLOTS = 0 },
+  integersAlone = { GROUP = 288, ROUNDS = 2 },
 })
 
 local function same(a, b)
@@ -363,14 +365,15 @@ end
 
 local TUNING_OF = {
   sum = "reduce", variance = "reduce", extremes = "reduce", scanInOrder = "scan", sortKeys = "sort",
-  sortWideValues = "sort", normal = "random",
+  sortWideValues = "sort", normal = "random normal", reduce = "reduce inOrder",
 }
 
 -- How many elements one group has on the queue's path.
 local function tileOf(queue, name, scalar)
   local algorithm = TUNING_OF[name] or name
   local holdsTile = algorithm == "scan" or algorithm == "filter" or algorithm == "sort"
-  local tuning = runners.begin(queue):tuning(algorithm, holdsTile and scalar.size or nil)
+  local case = name == "sortKeys" and not scalar.isFloat and " integersAlone" or ""
+  local tuning = runners.begin(queue):tuning(algorithm .. case, holdsTile and scalar.size or nil)
   local perItem = (tuning.ROUNDS or algorithm == "histogram" and tuning.LOADS or 1) * (tuning.STEPS or 1)
   local isByRuns = algorithm ~= "sort" and not (algorithm == "histogram" and tuning.GROUP == 1)
   return tuning.GROUP * perItem * (isByRuns and tuning.RUN or 1)

@@ -30,6 +30,9 @@ for name in ([[sin cos tan sinpi cospi asin acos atan atan2 sinh cosh tanh exp e
   BY_COMPONENT[name] = true
 end
 
+-- Lua's operators that C spells otherwise.
+local IN_C = { ["and"] = "&&", ["or"] = "||", ["not"] = "!", ["~="] = "!=" }
+
 ---@param name any
 function expression.checkName(name)
   if type(name) ~= "string" or not name:find("^" .. IDENTIFIER .. "$") then
@@ -87,6 +90,33 @@ local function checkShape(self)
   end
 end
 
+---The first name in `code` that is not a variable, a function, a member, a type, or a constant such as M_PI.
+---@param self clinfo.Expression
+---@param code string
+---@return string?
+local function unknownName(self, code)
+  local known = {}
+  for _, name in ipairs(self.names) do
+    known[name] = true
+  end
+  for name, after in code:gmatch("%f[A-Za-z0-9_.](" .. IDENTIFIER .. ") *()") do
+    local isBuiltIn = KEYWORDS[name:match "^[a-z_]*"] or name:find "^[A-Z][A-Z0-9_][A-Z0-9_]+$"
+    if not (known[name] or isBuiltIn or code:sub(after, after) == "(") then
+      return name
+    end
+  end
+end
+
+---Lua's `i // 2` would compile, and be `i`. So a comment after an operand must not read as the rest of the expression.
+---@param self clinfo.Expression
+local function checkComments(self)
+  for comment in self.text:gsub("/%*.-%*/", " "):gmatch "[A-Za-z0-9_.)] *//([^\n]*)" do
+    if comment:find "[A-Za-z0-9_]" and not unknownName(self, comment) then
+      refuse(self, "has '//', which starts a comment in OpenCL C: '/' divides integers")
+    end
+  end
+end
+
 ---@param self clinfo.Expression
 ---@return boolean
 function expression.mentionsDouble(self)
@@ -113,6 +143,7 @@ end
 ---@return string
 function expression.code(self)
   checkShape(self)
+  checkComments(self)
   return "(" .. stripped(self.text) .. ")"
 end
 
@@ -126,31 +157,20 @@ function expression.define(self, resultType, name)
   return form:format(resultType, name, table.concat(self.parameters, ", "), expression.code(self))
 end
 
----The first name that is not a variable, a function, a member, a type, or a constant such as M_PI.
----@param self clinfo.Expression
----@return string?
-local function unknownName(self)
-  local known = {}
-  for _, name in ipairs(self.names) do
-    known[name] = true
-  end
-  local code = stripped(self.text, "0")
-  for name, after in code:gmatch("%f[A-Za-z0-9_.](" .. IDENTIFIER .. ") *()") do
-    local isBuiltIn = KEYWORDS[name:match "^[a-z_]*"] or name:find "^[A-Z][A-Z0-9_][A-Z0-9_]+$"
-    if not (known[name] or isBuiltIn or code:sub(after, after) == "(") then
-      return name
-    end
-  end
-end
-
 ---Raises with the compiler's first complaint, less its place. Later ones follow from it, and name generated source.
 ---@param self clinfo.Expression
 ---@param log string
 function expression.blame(self, log)
   local complaint = log:match "error: ([^\n]*)" or log
   local said = printable((complaint:gsub("^.*:%d+:%d+[^ ]*:? ", ""):gsub("%f[_]_cl_", "")))
-  local unknown = unknownName(self)
-  if unknown then
+  local code = stripped(self.text, "0")
+  local unknown, foreign = unknownName(self, code), code:match "[\128-\255]+"
+  local operator = code:match "~=" or unknown
+  if foreign and utf8.len(foreign) then
+    refuse(self, ("has the character U+%04X, which is not ASCII: %s"):format(utf8.codepoint(foreign), said))
+  elseif IN_C[operator] then
+    refuse(self, ("has Lua's '%s', which is '%s' in OpenCL C: %s"):format(operator, IN_C[operator], said))
+  elseif unknown then
     local form = "has the unknown variable '%s' (it may use %s): %s"
     refuse(self, form:format(unknown, table.concat(self.names, ", "), said))
   end

@@ -17,7 +17,7 @@ local NEGLIGIBLE_BYTES = 64 << 10
 ---@return clinfo.Recipe
 local function recipe(runner, source, counter)
   return {
-    files = "source pairwise sum group prefix filter",
+    files = "clear source pairwise sum group prefix filter",
     macros = { T = "uint", TOTAL = counter.name, STORED = source.types[1].stored },
     tuning = runner:tuning("filter", source.types[1].size),
     source = source,
@@ -58,7 +58,7 @@ return function(queue, buffer, condition, variables)
   end
   local tuning = kernels.tuning
   local tiles = prefix.tiles(tuning, count)
-  local links <close> = prefix.links(runner, tuning, tiles, counter, 1)
+  local links <close> = prefix.links(runner, kernels, tiles, counter, 1)
   local kept <close> = runner:allocate(counter, 1)
   local function launch(isSurvey, out)
     runner:launch(kernels.filter, tiles, tuning.GROUP, links, isSurvey, count, out, kept,
@@ -67,7 +67,8 @@ return function(queue, buffer, condition, variables)
   if prefix.needsSurvey(tuning, tiles) then
     launch(1, nil)
     runner:launch(kernels.scan_tiles, 1, tuning.GROUP, links, tiles, 0)
-    local out = runner:allocate(scalar, runner:fetch(links --[[@as clinfo.Buffer]], counter.format, tiles))
+    local passed = runner:fetch(links --[[@as clinfo.Buffer]], counter.format, tiles * counter.size)
+    local out = runner:allocate(scalar, passed)
     launch(0, out)
     return out
   end

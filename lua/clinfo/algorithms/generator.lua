@@ -82,14 +82,12 @@ end
 ---@param runner clinfo.Runner
 ---@param text string
 ---@param hasDoubles boolean?
----@param registers? integer the most that a work-item may have, on NVIDIA's GPUs
 ---@return clinfo.Program? program nil if the text does not compile
 ---@return string? log
-local function tryBuild(runner, text, hasDoubles, registers)
+local function tryBuild(runner, text, hasDoubles)
   local program = runner.context:createProgram(preamble(runner.device) .. text)
   local options = { "-w" }
   options[#options + 1] = not hasDoubles and "-cl-single-precision-constant" or nil
-  options[#options + 1] = registers and "-cl-nv-maxrregcount=" .. registers
   local ok, problem = pcall(program.build, program, options, runner.device)
   if ok then
     return program
@@ -149,7 +147,7 @@ function generator.build(runner, recipe)
   for _, each in ipairs(expressions) do
     checkPrecision(runner, each)
   end
-  local program, log = tryBuild(runner, text, recipe.hasDoubles, recipe.tuning.REGISTERS)
+  local program, log = tryBuild(runner, text, recipe.hasDoubles)
   if program then
     return setmetatable({ program = program, tuning = recipe.tuning }, KERNELS)
   end

@@ -20,7 +20,7 @@ local ROWS_PER_UNIT = 4
 local function recipe(runner, source, counter)
   local scalar = source:getType(runner)
   return {
-    files = "source count histogram",
+    files = "clear source count last histogram",
     macros = { T = scalar.name, TOTAL = counter.name, REAL = binning.realFor(scalar).name },
     tuning = runner:tuning "histogram",
     source = source,
@@ -80,17 +80,19 @@ return function(queue, buffer, bins, low, high)
   local counter = scalars.counter(count)
   local made, edges = binningFor(runner, source:getType(runner), bins, checkRange(low, high))
   if count == 0 or not edges then
-    return runner:allocateZeros(counter, bins)
+    return runner.context:createBuffer(counter.name, bins)
   end
   local kernels = runner:kernels("histogram " .. counter.name .. " " .. source.key, recipe, source, counter)
   local tuning = kernels.tuning
-  local function countInto(target, groups)
-    runner:launch(kernels.histogram, groups, tuning.GROUP, target, bins, count,
+  local function countInto(target, groups, zeros)
+    runner:launch(kernels.histogram, groups, tuning.GROUP, target, zeros, bins, count,
       edges, #edges - 1, made.lowest, made.highest, made.origin, made.scale, made.margin, buffer)
     return target
   end
-  if tuning.GROUP > 1 then
-    return countInto(runner:allocateZeros(counter, bins), runner:sharingGroups(tuning, count))
+  if tuning.ONE_PASS == 1 and bins <= tuning.LOCAL_BINS then
+    return countInto(runner:allocate(counter, bins), runner:sharingGroups(tuning, count), runner:getZeros())
+  elseif tuning.GROUP > 1 then
+    return countInto(runner:allocateZeros(kernels, counter, bins), runner:sharingGroups(tuning, count))
   end
   local rowCount = math.min(count // math.max(tuning.STEPS, 16 * bins), runner.units * ROWS_PER_UNIT)
   local counts = runner:allocate(counter, bins)

@@ -40,11 +40,15 @@ paths.portable = {
 paths.nvidia = {
   all = { GROUP = 256, RUN = 4, PTX = 1, ONE_PASS = 1, LOADS = 4, GROUPS_PER_UNIT = 24, LINKS_START = 16 },
   random = { PAIRS = 2 },
-  reduce = { ROUNDS = 4, STEPS = 4 },
-  scan = { ROUNDS = 8, WINDOW = 128 },
-  filter = { ROUNDS = 8, WINDOW = 128 },
-  histogram = { LOCAL_BINS = 4096 },
+  normal = { RUN = 8, PAIRS = 4 },
+  reduce = { GROUP = 512, ROUNDS = 4, STEPS = 8 },
+  inOrder = { GROUP = 256, STEPS = 4 },
+  scan = { ROUNDS = 16, WINDOW = 32 },
+  filter = { GROUP = 128, ROUNDS = 16, WINDOW = 32 },
+  histogram = { GROUP = 1024, LOADS = 2, GROUPS_PER_UNIT = 2, LOCAL_BINS = 4096 },
   sort = { ROUNDS = 24, STEPS = 1, WINDOW = 4, BALLOTS = 1 },
+  -- Floats or values need more registers, which would leave room for only one such group on a compute unit.
+  integersAlone = { GROUP = 384, ROUNDS = 22 },
 }
 
 -- What the portable path needs.
@@ -65,14 +69,14 @@ function paths.choose(device)
 end
 
 ---@param path clinfo.Path
----@param algorithm string
+---@param algorithm string and after a space, a case of it that may have sizes of its own
 ---@param widest? integer the bytes of the largest element that a tile holds
 ---@return clinfo.Tuning
 function paths.tuning(path, algorithm, widest)
-  local tuning = {}
-  for _, part in ipairs { path.all, path[algorithm] } do
-    for name, value in pairs(part) do
-      tuning[name] = value
+  local tuning, name, case = {}, algorithm:match "([^ ]+) ?(.*)"
+  for _, part in ipairs { path.all, path[name] or {}, path[case] } do
+    for macro, value in pairs(part) do
+      tuning[macro] = value
     end
   end
   if widest == 8 then

@@ -24,16 +24,17 @@ end
 
 ---The memory through which tiles learn of each other, or nil for one tile.
 ---@param runner clinfo.Runner
----@param tuning clinfo.Tuning
+---@param kernels clinfo.Kernels
 ---@param tiles integer
 ---@param state clinfo.Scalar
 ---@param members integer how many of those a state has
 ---@return clinfo.Buffer?
-function prefix.links(runner, tuning, tiles, state, members)
+function prefix.links(runner, kernels, tiles, state, members)
+  local tuning = kernels.tuning
   if prefix.needsSurvey(tuning, tiles) then
     return runner:allocate(state, (tiles + 1) * members)
   elseif tiles > 1 then
-    return runner:allocateZeros(ULONG, tuning.LINKS_START + tiles * runners.pieces(state.size * members, 4))
+    return runner:allocateZeros(kernels, ULONG, tuning.LINKS_START + tiles * runners.pieces(state.size * members, 4))
   end
 end
 

@@ -21,8 +21,8 @@ local DIGITS = { half = 11, float = 24, double = 53 }
 local function recipe(runner, scalar, isNormal)
   local macros = { T = scalar.value.name, STORED = scalar.stored, ENCODE = scalar.encode, IS_NORMAL = isNormal }
   macros.DIGITS, macros.WORDS = DIGITS[scalar.name], scalar.size == 8 and 2 or 1
-  local hasDoubles = scalar.name == "double"
-  return { files = "store random", macros = macros, tuning = runner:tuning "random", hasDoubles = hasDoubles }
+  local tuning = runner:tuning(isNormal == 1 and "random normal" or "random")
+  return { files = "store random", macros = macros, tuning = tuning, hasDoubles = scalar.name == "double" }
 end
 
 ---@param queue clinfo.Queue

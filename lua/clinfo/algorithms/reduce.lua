@@ -29,9 +29,9 @@ local STATE_WORDS = 3
 local function recipe(runner, source, monoid)
   monoid.macros.T = source:getType(runner).name
   return {
-    files = "source " .. monoid.files .. " group reduce",
+    files = "source " .. monoid.files .. " group last reduce",
     macros = monoid.macros,
-    tuning = runner:tuning "reduce",
+    tuning = runner:tuning(monoid.operator and "reduce inOrder" or "reduce"),
     source = source,
     operator = monoid.operator,
     hasDoubles = source.hasDoubles,
@@ -50,8 +50,9 @@ local function run(runner, source, monoid)
   local tuning, given = kernels.tuning, monoid.given or 0
   local count = runners.pieces(source.count, tuning.GROUP * tuning.STEPS * tuning.ROUNDS * tuning.RUN)
   local tiles <close> = runner:allocate(TYPES.ulong, count * STATE_WORDS)
-  runner:launch(kernels.reduce, count, tuning.GROUP, tiles, source.count, given, table.unpack(source.arguments))
-  if count > 1 then
+  runner:launch(kernels.reduce, count, tuning.GROUP, tiles, runner:getZeros(), source.count, given,
+    table.unpack(source.arguments))
+  if count > 1 and tuning.ONE_PASS == 0 then
     runner:launch(kernels.reduce_tiles, 1, tuning.GROUP, tiles, count, given)
   end
   return runner:fetch(tiles, monoid.format)

@@ -1,7 +1,9 @@
 -- What the algorithms do on one queue: keeping kernels, taking memory from the context's pool, and launching.
+local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local event = require "clinfo.compute.event"
 local generator = require "clinfo.algorithms.generator"
 local memory = require "clinfo.compute.memory"
 local paths = require "clinfo.algorithms.paths"
@@ -12,6 +14,7 @@ local transfer = require "clinfo.compute.transfer"
 ---@class clinfo.AlgorithmCache
 ---@field entries table<string, any>
 ---@field count integer
+---@field inbox clinfo.Array? for `Runner:fetch`
 
 ---@class clinfo.Runner
 ---@field queue clinfo.Queue
@@ -23,6 +26,7 @@ local transfer = require "clinfo.compute.transfer"
 ---@field hasDoubles boolean
 ---@field units integer
 ---@field poolBytes integer
+---@field zeros clinfo.Buffer?
 local Runner = {}
 Runner.__index = Runner
 
@@ -33,6 +37,11 @@ local MOST_ENTRIES = 256
 
 -- The pool keeps at most this part of the device's memory.
 local POOL_SHARE = 8
+
+-- The most that is fetched at once.
+local INBOX_BYTES = 32
+
+local ULONG = scalars.byName.ulong
 
 ---@param queue clinfo.Queue
 ---@param notes clinfo.QueueNotes
@@ -129,6 +138,20 @@ function Runner:remember(key, value)
   return value
 end
 
+---Whether the device can run each kernel in groups of the size that it needs. One with many registers may not.
+---@param self clinfo.Runner
+---@param kernels clinfo.Kernels
+---@return boolean
+local function fitsDevice(self, kernels)
+  for name, kernel in pairs(kernels.program:createCLKernels()) do
+    kernels[name] = kernel
+    if kernel:getWorkGroupSize(self.device) < kernel:getCompileWorkGroupSize(self.device)[1] then
+      return false
+    end
+  end
+  return true
+end
+
 ---The kernels for a key, built on first use. A script may have released them through `context:getPrograms()`.
 ---@param key string all that the recipe depends on
 ---@param recipe fun(runner: clinfo.Runner, ...): clinfo.Recipe
@@ -139,7 +162,12 @@ function Runner:kernels(key, recipe, ...)
   if kernels and not core.isReleased(kernels.program) then
     return kernels
   end
-  return self:remember(key, generator.build(self, recipe(self, ...)))
+  kernels = generator.build(self, recipe(self, ...))
+  if self.path == paths.portable and not fitsDevice(self, kernels) then
+    kernels.program:release()
+    kernels = generator.build(self, recipe(setmetatable({ path = paths.cpu }, { __index = self }), ...))
+  end
+  return self:remember(key, kernels)
 end
 
 ---@param algorithm string
@@ -160,14 +188,24 @@ function Runner:allocate(scalar, count)
   return core.note(made, { context = context, element = scalar.element, count = count, flags = 0 })
 end
 
----@param scalar clinfo.Scalar
+---@param kernels clinfo.Kernels with kernels/clear.cl
+---@param scalar clinfo.Scalar of four or eight bytes
 ---@param count integer
 ---@return clinfo.Buffer
-function Runner:allocateZeros(scalar, count)
-  local made = self:allocate(scalar, count)
-  memory.retrying(self.context, core.fill, self.queue, nil, made, ("\0"):rep(scalar.size), 0, count * scalar.size)
-  self:keepOrder()
+function Runner:allocateZeros(kernels, scalar, count)
+  local made, words, groupSize = self:allocate(scalar, count), count * scalar.size // 4, kernels.tuning.GROUP
+  self:launch(kernels.clear, runner.pieces(words, groupSize), groupSize, made, words)
   return made
+end
+
+---Zeros that the queue's kernels share: a counter for kernels/last.cl, and one for each of a histogram's local
+---bins. Each kernel leaves them as it found them, so no command has to fill them. Only the one-pass path has any.
+---@return clinfo.Buffer?
+function Runner:getZeros()
+  if self.path.all.ONE_PASS == 1 and (not self.zeros or core.isReleased(self.zeros)) then
+    self.zeros = self.context:createBuffer(array.zeros(ULONG.element, 1 + self.path.histogram.LOCAL_BINS))
+  end
+  return self.zeros
 end
 
 ---Fills `target` from the start of `source`.
@@ -199,7 +237,7 @@ end
 ---@param ... any
 function Runner:launch(kernel, groups, groupSize, ...)
   local ok, problem =
-    pcall(memory.retrying, self.context, core.launch, self.queue, kernel, groups * groupSize, groupSize, ...)
+    pcall(memory.retrying, self.context, core.launchUnseen, self.queue, kernel, groups * groupSize, groupSize, ...)
   forgetBuffers(kernel, 1, ...)
   if not ok then
     error(problem, 0)
@@ -227,15 +265,33 @@ function Runner:sharingGroups(tuning, count)
   return math.min(tiles, math.max(self.units * tuning.GROUPS_PER_UNIT, tiles // 64))
 end
 
+---Behind a long kernel, NVIDIA's driver takes about 0.1 ms more to read into ordinary memory than into page-locked.
+---@param self clinfo.Runner
+---@return clinfo.Array
+local function newInbox(self)
+  if self.device.type == "CPU" then
+    return array.zeros(scalars.byName.uchar.element, INBOX_BYTES)
+  end
+  return self.context:createArray("uchar", INBOX_BYTES)
+end
+
 ---Waits for the values that a kernel has left.
 ---@param buffer clinfo.Buffer
 ---@param format string for `string.unpack`
----@param offset? integer in the buffer's elements
+---@param offset? integer in bytes
 ---@return any ...
 function Runner:fetch(buffer, format, offset)
-  local size = core.notesOf(buffer).element.size
-  local host <close> = self.queue:read(buffer, nil, offset or 0, runner.pieces(format:packsize(), size))
-  return format:unpack(host:toString())
+  local cache = self.cache
+  local inbox = cache.inbox
+  if not inbox or core.isReleased(inbox) then
+    inbox = newInbox(self)
+  end
+  -- Put back only at the end: a listener may fetch during the wait, and after an error the read may still come.
+  cache.inbox = nil
+  event.complete(core.transfer(self.queue, nil, false, buffer, inbox, offset or 0, format:packsize()))
+  local bytes = inbox:toString()
+  cache.inbox = inbox
+  return format:unpack(bytes)
 end
 
 ---@param count integer

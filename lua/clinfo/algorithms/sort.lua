@@ -19,13 +19,14 @@ local FLAGS = 4
 ---@param counter clinfo.Scalar
 ---@return clinfo.Recipe
 local function recipe(runner, keys, key, value, counter)
-  local tuning = runner:tuning("sort", math.max(key.size, value and value.size or 0))
+  local algorithm = (key.isFloat or value) and "sort" or "sort integersAlone"
+  local tuning = runner:tuning(algorithm, math.max(key.size, value and value.size or 0))
   local macros = { T = key.bits, TOTAL = counter.name }
   macros.VALUE, macros.INFINITY_BITS = value and value.bits, INFINITY_BITS[key.name]
   if tuning.GROUP == 1 then
     return { files = "digits sort_serial", macros = macros, tuning = tuning }
   end
-  local files = "source pairwise sum group count digits sort_tile sort_groups"
+  local files = "clear source pairwise sum group count digits sort_tile sort_groups"
   local bits = sources.ofBuffer(runner, keys:as(key.bits), "the keys")
   return { files = files, macros = macros, tuning = tuning, source = bits }
 end
@@ -80,7 +81,7 @@ return function(queue, keys, values, options)
   local isOnePass = tuning.ONE_PASS == 1
   local otherKeys <close> = runner:allocate(key, count)
   local otherValues <close> = value and runner:allocate(value, count)
-  local links <close> = isOnePass and runner:allocateZeros(counter, (1 + key.size + groups) * DIGITS)
+  local links <close> = isOnePass and runner:allocateZeros(kernels, counter, (1 + key.size + groups) * DIGITS)
     or runner:allocate(counter, groups * DIGITS)
   if isOnePass then
     runner:launch(kernels.count_digits, runner:sharingGroups(tuning, count), tuning.GROUP, links, count, flip, keys)

@@ -15,4 +15,5 @@
 ---@field scalar fun(element: clinfo.Element, value: any): userdata
 ---@field localMemory fun(element: clinfo.Element?, bytes: integer): userdata
 ---@field launch function
+---@field launchUnseen fun(queue: clinfo.Queue, kernel: clinfo.Kernel, globalSize: clinfo.Size, localSize: clinfo.Size?, ...: any)
 ---@field enqueueKernel fun(queue: clinfo.Queue, kernel: clinfo.Kernel, globalSize: clinfo.Size, localSize: clinfo.Size?, offset: clinfo.Size?, after: clinfo.Event[]?, wantsEvent: boolean?): clinfo.Event?

@@ -28,53 +28,80 @@ kernel GROUPED void filter(global void *links, uint is_survey, ulong count, glob
 #else
 typedef RUN_OF(STORED) stored_run;
 
-/* Bit round * RUN + k tells whether that element passes, so a work-item may have 32. */
-INLINE uint read_and_test(stored_run *elements, ulong first, ulong count SOURCE_PARAMETERS) {
+/* A bit for each of a run's elements that passes. */
+INLINE uint read_and_test(stored_run *elements, ulong first SOURCE_PARAMETERS) {
+    run tests;
     uint passes = 0;
+    elements->whole = RUN_AT(STORED, v1, first);
+    read_run(&tests, first SOURCE);
+#pragma unroll
+    for (int k = 0; k < RUN; k++)
+        passes |= tests.at[k] << k;
+    return passes;
+}
+
+/* Bit round * RUN + k tells whether that element passes, so a work-item may have 64. */
+INLINE ulong read_tile(stored_run *elements, ulong first, ulong count SOURCE_PARAMETERS) {
+    ulong passes = 0;
     if (first + TILE <= count) {
 #pragma unroll
-        for (int round = 0; round < ROUNDS; round++) {
-            run tests;
-            elements[round].whole = RUN_AT(STORED, v1, first + RUN_START(round));
-            read_run(&tests, first + RUN_START(round) SOURCE);
-#pragma unroll
-            for (int k = 0; k < RUN; k++)
-                passes |= tests.at[k] << (round * RUN + k);
-        }
+        for (int round = 0; round < ROUNDS; round++)
+            passes |= (ulong)read_and_test(&elements[round], first + RUN_START(round) SOURCE) << round * RUN;
         return passes;
     }
 #pragma unroll
     for (int k = 0; k < ROUNDS * RUN; k++) {
         ulong i = first + RUN_START(k / RUN) + k % RUN;
         elements[k / RUN].at[k % RUN] = i < count ? ELEMENTS[i] : 0;
-        passes |= (i < count ? value_at(i SOURCE) : 0) << k;
+        passes |= (ulong)(i < count ? value_at(i SOURCE) : 0) << k;
     }
     return passes;
+}
+
+/* Finds each run's first slot among its warp's, and returns the warp's count. A round's count is at most 128,
+ * so one scan serves four rounds, with a byte for each. */
+INLINE uint place_runs(uint *slots, ulong passes, local workspace *space) {
+    uint of_warp = 0;
+#pragma unroll
+    for (int first = 0; first < ROUNDS; first += 4) {
+        uint counts = 0;
+#pragma unroll
+        for (int k = 0; k < 4; k++)
+            counts |= popcount((uint)(passes >> (first + k) * RUN) % (1u << RUN)) << 8 * k;
+        state totals;
+        uint before = warp_scan(counts, 0, &totals, space);
+#pragma unroll
+        for (int k = 0; k < 4; k++) {
+            if (first + k < ROUNDS)
+                slots[first + k] = of_warp + (before >> 8 * k) % 256;
+            of_warp += ((uint)totals >> 8 * k) % 256;
+        }
+    }
+    return of_warp;
 }
 
 kernel GROUPED void filter(global void *links, uint is_survey, ulong count, global void *out,
                            global void *kept SOURCE_PARAMETERS) {
     local workspace space;
     local STORED staged[TILE]; /* so that neighbouring work-items write neighbouring elements */
-    uint tile = take_tile(links, &space);
+    uint tile = take_tile(links, &space), slots[ROUNDS];
     ulong first = (ulong)tile * TILE;
     stored_run elements[ROUNDS];
-    state in_warp[ROUNDS], total;
-    uint passes = read_and_test(elements, first, count SOURCE);
-#pragma unroll
-    for (int round = 0; round < ROUNDS; round++)
-        in_warp[round] = popcount(passes & ((1u << RUN) - 1) << round * RUN);
-    uint in_tile = scan_runs(in_warp, 0, &total, &space);
+    state total;
+    ulong passes = read_tile(elements, first, count SOURCE);
+    uint in_tile = scan_warps(place_runs(slots, passes, &space), 0, &total, &space);
     if (ends_survey(is_survey, links, tile, total))
         return;
     announce(links, tile, total);
 #pragma unroll
     for (int round = 0; round < ROUNDS; round++) {
-        uint slot = in_tile + in_warp[round];
+        uint slot = in_tile + slots[round], bits = (uint)(passes >> round * RUN);
 #pragma unroll
-        for (int k = 0; k < RUN; k++)
-            if (passes >> (round * RUN + k) & 1)
-                staged[slot++] = elements[round].at[k];
+        for (int k = 0; k < RUN; k++) {
+            if (bits >> k & 1)
+                staged[slot] = elements[round].at[k];
+            slot += bits >> k & 1;
+        }
     }
     state prefix = prefix_of(links, tile, total, 0, &space);
     group_sync();

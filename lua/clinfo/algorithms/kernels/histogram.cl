@@ -27,7 +27,7 @@ INLINE uint bin_of(T value, BINNING_PARAMETERS) {
 
 #if GROUP == 1
 /* Each group counts a stretch of the source in a row of its own. */
-kernel GROUPED void histogram(global TOTAL *rows, uint bins, ulong count,
+kernel GROUPED void histogram(global TOTAL *rows, global void *zeros, uint bins, ulong count,
                               BINNING_PARAMETERS SOURCE_PARAMETERS) {
     global TOTAL *row = rows + get_group_id(0) * bins;
     ulong share = (count - 1) / get_num_groups(0) + 1, first = get_group_id(0) * share;
@@ -57,12 +57,20 @@ INLINE void tally(T value, local uint *tallies, global TOTAL *counts, BINNING_PA
     }
 }
 
-kernel GROUPED void histogram(global TOTAL *counts, uint bins, ulong count,
+/* With `zeros`, the groups count there and the last one moves the counts, which then need not start as zeros.
+ */
+kernel GROUPED void histogram(global TOTAL *counts, global void *zeros, uint bins, ulong count,
                               BINNING_PARAMETERS SOURCE_PARAMETERS) {
     local uint tallies[LOCAL_BINS];
+    global TOTAL *totals = zeros ? (global TOTAL *)zeros + 1 : counts;
     clear_tallies(tallies, min(bins, (uint)LOCAL_BINS));
-#define TALLY(value) tally(value, tallies, counts, BINNING)
+#define TALLY(value) tally(value, tallies, totals, BINNING)
     FOR_SHARE(count, TALLY)
-    add_tallies(counts, tallies, min(bins, (uint)LOCAL_BINS));
+    add_tallies(totals, tallies, min(bins, (uint)LOCAL_BINS));
+#if ONE_PASS
+    if (zeros && is_last_group(zeros, tallies))
+        for (uint k = ITEM; k < bins * (sizeof(TOTAL) / 4); k += GROUP)
+            ((global uint *)counts)[k] = atomic_xchg((global uint *)totals + k, 0);
+#endif
 }
 #endif

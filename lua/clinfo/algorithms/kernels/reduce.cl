@@ -33,7 +33,56 @@ INLINE state reduce_last_block(ulong first, ulong count, T given SOURCE_PARAMETE
     return known;
 }
 
-kernel GROUPED void reduce(global void *tiles, ulong count, T given SOURCE_PARAMETERS) {
+#if ONE_PASS
+INLINE void put_state(global void *tiles, uint tile, state value) {
+    state_words own = {{0}};
+    own.value = value;
+#pragma unroll
+    for (int k = 0; k < WORDS; k++)
+        POST(uint, (global uint *)tiles + tile * WORDS + k, own.words[k]);
+}
+
+INLINE state get_state(global void *tiles, uint tile) {
+    state_words found;
+#pragma unroll
+    for (int k = 0; k < WORDS; k++)
+        found.words[k] = PEEK(uint, (global uint *)tiles + tile * WORDS + k);
+    return found.value;
+}
+#else
+#define put_state(tiles, tile, value) (((global state *)(tiles))[tile] = (value))
+#define get_state(tiles, tile) (((global const state *)(tiles))[tile])
+#endif
+
+/* Reduces pairwise, by keeping a state for each set bit of the number of stretches that it has seen. */
+INLINE state reduce_states(global void *tiles, uint first, uint end, state neutral) {
+    enum { STRETCH = 4 };
+    state pile[32];
+    uint height = 0;
+    for (uint seen = 1; first < end; first += STRETCH, seen++) {
+        state known = get_state(tiles, first);
+#pragma unroll
+        for (uint k = 1; k < STRETCH; k++)
+            known = combine(known, first + k < end ? get_state(tiles, first + k) : neutral);
+        for (uint bits = seen; bits % 2 == 0; bits /= 2)
+            known = combine(pile[--height], known);
+        pile[height++] = known;
+    }
+    while (height > 0)
+        neutral = combine(pile[--height], neutral);
+    return neutral;
+}
+
+/* Leaves the result in the first tile's place, which only the work-item that writes it has read. */
+INLINE void join_tiles(global void *tiles, uint count, state neutral, local workspace *space) {
+    uint share = (count + GROUP - 1) / GROUP;
+    state total, known = reduce_states(tiles, ITEM * share, min((ITEM + 1) * share, count), neutral);
+    group_scan(known, neutral, &total, space);
+    if (ITEM == 0)
+        put_state(tiles, 0, total);
+}
+
+kernel GROUPED void reduce(global void *tiles, global void *ended, ulong count, T given SOURCE_PARAMETERS) {
     local workspace space;
 #ifdef GIVEN_IS_FIRST_VALUE
     given = value_at(0 SOURCE);
@@ -49,35 +98,16 @@ kernel GROUPED void reduce(global void *tiles, ulong count, T given SOURCE_PARAM
     }
     group_scan(known, neutral_of(given), &total, &space);
     if (ITEM == 0)
-        ((global state *)tiles)[get_group_id(0)] = total;
+        put_state(tiles, get_group_id(0), total);
+#if ONE_PASS
+    if (get_num_groups(0) > 1 && is_last_group(ended, &space.tile))
+        join_tiles(tiles, get_num_groups(0), neutral_of(given), &space);
+#endif
 }
 
-/* Reduces pairwise, by keeping a state for each set bit of the number of stretches that it has seen. */
-INLINE state reduce_states(global const state *states, uint first, uint end, state neutral) {
-    enum { STRETCH = 8 };
-    state pile[32];
-    uint height = 0;
-    for (uint seen = 1; first < end; first += STRETCH, seen++) {
-        state known = states[first];
-#pragma unroll
-        for (uint k = 1; k < STRETCH; k++)
-            known = combine(known, first + k < end ? states[first + k] : neutral);
-        for (uint bits = seen; bits % 2 == 0; bits /= 2)
-            known = combine(pile[--height], known);
-        pile[height++] = known;
-    }
-    while (height > 0)
-        neutral = combine(pile[--height], neutral);
-    return neutral;
-}
-
-/* Leaves the result in the first tile's place, which only the work-item that writes it has read. */
+#if !ONE_PASS
 kernel GROUPED void reduce_tiles(global void *tiles, uint count, T given) {
     local workspace space;
-    uint share = (count + GROUP - 1) / GROUP;
-    state total,
-        known = reduce_states(tiles, ITEM * share, min((ITEM + 1) * share, count), neutral_of(given));
-    group_scan(known, neutral_of(given), &total, &space);
-    if (ITEM == 0)
-        *(global state *)tiles = total;
+    join_tiles(tiles, count, neutral_of(given), &space);
 }
+#endif
