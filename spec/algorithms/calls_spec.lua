@@ -127,12 +127,12 @@ describe("an algorithm", function()
   end)
 
   it("gives its own result after giving up behind a user event", function()
-    local gate = context:createUserEvent()
+    local blocker = context:createUserEvent()
     assert.equal(6, queue:sum(x))
-    queue:putWaitForEvents { gate }
+    queue:putWaitForEvents { blocker }
     local counts = queue:histogram(x, 2, 0, 4)
     compute.raises("a user event in this context is not set", queue.sum, queue, x)
-    gate:setComplete()
+    blocker:setComplete()
     assert.equal(9, queue:sum(context:createBuffer("float", { 4, 5 })))
     assert.same({ 1, 2 }, list(counts))
   end)

@@ -42,7 +42,7 @@ describe("the algorithms' memory", function()
     local other, blocker = context:createCommandQueue(), context:createUserEvent()
     local old = take(4)
     queue:write(old, { 1, 2, 3, 4 })
-    other:putBarrier { blocker }
+    other:putWaitForEvents { blocker }
     local done, values = other:readAsync(old)
     old:release()
     queue:write(take(4), { 0, 0, 0, 0 })
@@ -64,10 +64,10 @@ describe("the algorithms' memory", function()
 
   it("is taken for a fetched value on a GPU while another queue waits for a user event", function()
     local output = onSmallDevice [[
-      local gate = context:createUserEvent()
-      context:createCommandQueue():putWaitForEvents { gate }
+      local blocker = context:createUserEvent()
+      context:createCommandQueue():putWaitForEvents { blocker }
       io.write((runner:fetch(context:createBuffer("int", { 7, 8 }), "i4", 4)))
-      gate:setComplete()
+      blocker:setComplete()
     ]]
     assert.equal("8", output)
   end)
