@@ -73,25 +73,40 @@ local function withFormula(self, real, bins, low, high)
   return self
 end
 
+---The edges as values of the type, without those that no value reaches.
+---@param scalar clinfo.Scalar
+---@param edges number[]
+---@return number[]
+local function representable(scalar, edges)
+  local kept = {}
+  for position, edge in ipairs(edges) do
+    edge = scalar.isFloat and edge or math.ceil(edge)
+    if isAbove(scalar, edge) then
+      break
+    end
+    kept[position] = clamped(scalar, edge)
+  end
+  return kept
+end
+
 ---@param scalar clinfo.Scalar
 ---@param bins integer
 ---@param low number
 ---@param high number more than `low`
 ---@return clinfo.Binning
 function binning.new(scalar, bins, low, high)
-  local step, edges, count = (high + 0.0 - low) / bins, array.zeros(scalar.element, bins), 0
-  for bin = 0, bins - 1 do
-    local edge = bin == 0 and low or bin * step + low
-    edge = scalar.isFloat and edge or math.ceil(edge)
-    if isAbove(scalar, edge) then
-      break
-    end
-    edges[bin + 1], count = clamped(scalar, edge), bin + 1
+  local step, edges = (high + 0.0 - low) / bins, { low }
+  for bin = 1, bins - 1 do
+    edges[bin + 1] = bin * step + low
+  end
+  local least, most = rangeOf(scalar)
+  if not scalar.isFloat or low < least or high > most then
+    edges = representable(scalar, edges)
   end
   local top = scalar.isFloat and high or math.floor(high)
   local self = { lowest = edges[1], highest = clamped(scalar, top) }
-  if count > 0 and top >= scalar.least then
-    self.edges = edges:slice(0, count)
+  if edges[1] and top >= scalar.least then
+    self.edges = array.new(scalar.name, edges)
   end
   return withFormula(self, binning.realFor(scalar), bins, low, high)
 end
