@@ -1,6 +1,8 @@
+local cl = require "clinfo"
 local compute = require "spec.support.compute"
 local drivers = require "spec.support.drivers"
 local fake = require "spec.support.fake"
+local run = require "spec.support.run"
 local raises = compute.raises
 
 local GRAY = { "R", "FLOAT" }
@@ -80,8 +82,11 @@ local FROM_TRANSFERS = ("row 2 3\n%sview 2 3\n%s"):gsub("%%s", "  0 70 80 0\n  1
 describe("1D images and arrays of images", function()
   for _, name in ipairs { "current", "pocl7", "intel", "rusticl", "oclgrind" } do
     it("are read and written by a kernel, copied and mapped on " .. name, function()
-      local code = ("do %s end do %s end"):format(KERNELS, TRANSFERS)
-      assert.equal(FROM_KERNELS .. FROM_TRANSFERS, (compute.script(code, drivers.env(name))))
+      assert.equal(FROM_TRANSFERS, (compute.script(TRANSFERS, drivers.env(name))))
+      if name == "current" and cl.select().platform.name == "NVIDIA CUDA" then
+        run.skip "NVIDIA's compiler refuses this kernel: Invalid image type in .sust"
+      end
+      assert.equal(FROM_KERNELS, (compute.script(KERNELS, drivers.env(name))))
     end)
   end
 
@@ -165,7 +170,7 @@ describe("an image over a buffer, or with layers,", function()
     raises("overlap", queue.putCopyImage, queue, view, make(context, buffer, GRAY), 0, 2, 3)
   end)
 
-  it("tells its sides and formats, and explains a refusal", function()
+  it("tells its sides and formats, and refuses a size that overflows", function()
     local rows = context:createImage1dArray({ 1, 2, 0, 3, 4 }, 2, 2, 3, GRAY)
     assert.same({ 1, 2, 3, 4 }, queue:read(rows):toTable())
     assert.same({ 2, 1, 1, 2 }, { rows:getWidth(), rows:getHeight(), rows:getDepth(), rows:getArraySize() })
@@ -173,8 +178,14 @@ describe("an image over a buffer, or with layers,", function()
     for _, kind in ipairs { "1d", "1dBuffer", "1dArray", "2dArray" } do
       assert.matches("RGBA/FLOAT", tostring(context["getSupportedImage" .. kind .. "Formats"](context)), 1, true)
     end
-    local most = context.device.imageMaxArraySize
-    raises({ "array size", "limit of " .. most }, context.createImage1dArray, context, 1, 16 * most, GRAY)
     raises("too large", context.createImage2dArray, context, 1 << 30, 1 << 30, 1 << 30, GRAY)
+  end)
+
+  it("names the limit when a driver refuses so many layers", function()
+    local output = compute.script([[
+      local most = context.device.imageMaxArraySize
+      print(most, select(2, pcall(context.createImage1dArray, context, 1, 16 * most, { "R", "FLOAT" })))
+    ]], drivers.env "pocl")
+    assert.matches("^(%d+)\t.*array size.*limit of %1", output)
   end)
 end)

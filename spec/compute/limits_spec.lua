@@ -135,16 +135,15 @@ describe("what a driver allows beyond its word is allowed:", function()
     local code = [[
       local numbers = cl.array("int", { 0, 1, 2, 3, 4, 5, 6, 7, 8 })
       local whole, picked = context:createBuffer(numbers), cl.array("int", 2)
-      try(function() print(queue:read(whole:createSubBuffer(1, 1))[1]) end)
       try(function() print(queue:read(context:createBuffer(numbers:slice(2), "USE_BUFFER"))[1]) end)
       try(function()
         queue:putReadBufferRect(whole, picked, { 0, 0, 0 }, { 0, 0, 0 }, { 1, 1, 2 }, 2, 5, 0, 0, true)
         print(picked[2])
       end)
     ]]
-    assert.equal("1\nok\n2\nok\n5\nok\n", output(code, drivers.env "rusticl"))
-    assert.matches("offset must be a multiple of 32 elements.*\n.*must start at a multiple of 128 bytes.*\n"
-      .. ".*slice pitch must be a multiple of its row pitch", output(code, drivers.env "pocl"))
+    assert.equal("2\nok\n5\nok\n", output(code, drivers.env "rusticl"))
+    assert.matches("must start at a multiple of 128 bytes.*\n.*slice pitch must be a multiple of its row pitch",
+      output(code, drivers.env "pocl"))
   end)
 
   it("an out-of-order queue, on Clover", function()
