@@ -10,6 +10,7 @@
 -- These settings may stand in the description, in a platform or in a device, and hold for all that is in it:
 --   faults = { fault, ... }    see below
 --   buildError = "log"         every build fails
+--   emptySignatureError = "log" a build with -cl-kernel-arg-info fails if its source has "()"
 --   results = { name = bytes } no kernel runs, but a launch of `name` writes these to its first non-const buffer
 --   stamps = "reversed" | "unwritten" | "counting" | "unavailable"; otherwise every command takes 1000 ns
 --   argumentInfo = "typeless" (as Clover) | "none"; otherwise as PoCL, with -cl-kernel-arg-info and not for binaries

@@ -40,6 +40,7 @@ local neutral = require "clinfo.base.neutral"
 ---@field longestKernelName? integer it names a file after the kernel, and aborts if that fails
 ---@field compilesForBinaries? boolean asking for a program's binaries and signatures compiles each of its kernels
 ---@field missesChangedHeaders? boolean its own cache goes by the source and the options alone
+---@field failsWithoutParameters? boolean with -cl-kernel-arg-info, a kernel that has no parameters fails the build
 ---@field needsSource? boolean its reports quote a kernel's line only if the program came from source
 
 ---@class clinfo.QuirkyDriver
@@ -127,6 +128,7 @@ local FAULTS = {
   { DRIVERS.oclgrind, "takesAnyImageFormat", seen = { "21.10", "21.10" }, refuses = true },
 
   { DRIVERS.nvidia, "failsOnLongFills", seen = { "580.178", "580.178" } },
+  { DRIVERS.nvidia, "failsWithoutParameters", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },
 }
 

@@ -1,6 +1,7 @@
 local cl = require "clinfo"
 local compute = require "spec.support.compute"
 local drivers = require "spec.support.drivers"
+local fake = require "spec.support.fake"
 local run = require "spec.support.run"
 
 local ALL = { "current", "pocl7", "intel", "rusticl", "clover", "oclgrind" }
@@ -168,5 +169,32 @@ describe("a driver that would crash", function()
       print(pcall(kernel, "kernel void k(read_only image2d_t in) {}"))
     ]]):format(header), drivers.env "clover")
     assert.matches("^5\tfalse.*count.h:1:.*with atomics need another driver.*<source>:1:.*with images need", output)
+  end)
+end)
+
+describe("a program with a kernel that has no parameters", function()
+  local PTXAS = "ptxas application ptx input, line 27; fatal   : Parsing error near '}': syntax error"
+
+  local function outcome(platform, log)
+    local machine = fake.machine { emptySignatureError = log }
+    machine.platforms[1].CL_PLATFORM_NAME = platform
+    return (compute.script([[
+      local program = context:createProgram "kernel void none() {} kernel void k(global int *o, int a) {}"
+      local isBuilt, failure = pcall(program.build, program)
+      if isBuilt then
+        queue:launch(program:createCLKernel "none", 1):wait()
+        queue:launch(program:createCLKernel "k", 1, nil, context:createBuffer("int", 1), cl.scalar("int", 1)):wait()
+      end
+      print(isBuilt and "ran" or failure:match "[^\n]*$")
+    ]], fake.env(machine)))
+  end
+
+  it("builds on NVIDIA, whose assembler refuses its own note of the parameters", function()
+    assert.equal("ran\n", outcome("NVIDIA CUDA", PTXAS))
+  end)
+
+  it("keeps any other failure", function()
+    assert.equal("error: no\n", outcome("NVIDIA CUDA", "error: no"))
+    assert.equal(PTXAS .. "\n", outcome("Other", PTXAS))
   end)
 end)

@@ -69,7 +69,9 @@ end
 
 local function settingsOf(subject)
   local settings = {}
-  for _, name in ipairs { "log", "mayLeak", "stamps", "argumentInfo", "buildError", "deviceCount" } do
+  for _, name in ipairs {
+    "log", "mayLeak", "stamps", "argumentInfo", "buildError", "emptySignatureError", "deviceCount",
+  } do
     settings[name] = subject[name] or nil
   end
   local probe = subject[PROBE]

@@ -69,6 +69,8 @@ static cl_program create_with_il(cl_context context, const void *module, size_t 
 /* Why the program does not build for the device, as its log; NULL if it does. */
 static const char *build_error(cl_program program, cl_device_id device) {
     const struct record *log = find_setting(&device->section, "buildError");
+    if (!log && strstr(program->options, "-cl-kernel-arg-info") && strstr(program->source, "()"))
+        log = find_setting(&device->section, "emptySignatureError");
     return log ? log->payload : strstr(program->source, "#error");
 }
 

@@ -7,6 +7,8 @@ local words = require "clinfo.compute.build.words"
 
 local compiler = {}
 
+compiler.FAILURE = -11 -- CL_BUILD_PROGRAM_FAILURE
+
 ---All that a build from source is made of, as plain data.
 ---@class clinfo.Recipe
 ---@field text string
@@ -90,6 +92,16 @@ local function headerStamp(context, recipe)
   return recipe.headers
 end
 
+---Whether the build failed only in the driver's own note of a kernel's parameters, which is malformed if it has none.
+---@param context clinfo.Context
+---@param program clinfo.Program
+---@param device clinfo.Device
+---@return boolean
+local function hasFailedOnTypes(context, program, device)
+  return core.notesOf(context).quirks.failsWithoutParameters == true
+    and core.buildLog(program, device):find "ptxas[^\n]*Parsing error near '}'" ~= nil
+end
+
 ---@param context clinfo.Context
 ---@param program clinfo.Program made from the recipe's text
 ---@param devices clinfo.Device[]
@@ -104,7 +116,11 @@ function compiler.run(context, program, devices, recipe, options)
     table.insert(all, "-I " .. links:spell(folder, position))
   end
   all[#all + 1] = stamp and "-D CLINFO_HEADERS_" .. stamp
-  return core.buildProgram(program, devices, compiler.revealingTypes(context, all)), links.folders
+  local status = core.buildProgram(program, devices, compiler.revealingTypes(context, all))
+  if status == compiler.FAILURE and hasFailedOnTypes(context, program, devices[1]) then
+    status = core.buildProgram(program, devices, table.concat(all, " "))
+  end
+  return status, links.folders
 end
 
 return compiler

@@ -8,8 +8,6 @@ local logs = require "clinfo.compute.build.logs"
 
 local build = {}
 
-local CL_BUILD_PROGRAM_FAILURE = -11
-
 ---The notes of a program that has not been built.
 ---@param context clinfo.Context
 ---@param devices clinfo.Device[]
@@ -67,7 +65,7 @@ end
 ---@param recipe clinfo.Recipe
 ---@return integer status
 local function retryWithFloats(program, devices, recipe)
-  local notes, original, outcome = core.notesOf(program), recipe.words, CL_BUILD_PROGRAM_FAILURE
+  local notes, original, outcome = core.notesOf(program), recipe.words, compiler.FAILURE
   local function builds(words)
     local attempt <close> = notes.create() --[[@as clinfo.Program]]
     local status, links = compiler.run(notes.context, attempt, devices, recipe, words)
@@ -108,7 +106,7 @@ function build.fromSource(program, devices, words, folders)
     end
   else
     status, notes.links = compiler.run(notes.context, program, devices, recipe, words)
-    status = status == CL_BUILD_PROGRAM_FAILURE and retryWithFloats(program, devices, recipe) or status
+    status = status == compiler.FAILURE and retryWithFloats(program, devices, recipe) or status
   end
   noteOutcome(notes, devices, status)
   if status == 0 then
