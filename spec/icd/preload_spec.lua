@@ -1,19 +1,20 @@
 local drivers = require "spec.support.drivers"
 local run = require "spec.support.run"
 
+local function needPreloading()
+  if os.getenv "ASAN_OPTIONS" then
+    run.skip "AddressSanitizer must be the first library that is preloaded"
+  end
+end
+
 describe("under the oclgrind command, with PoCL registered,", function()
   local function simulated(...)
+    needPreloading()
     drivers.env "oclgrind"
     local result = run.command({ "oclgrind", ... }, { env = drivers.env "pocl" })
     assert.equal(0, result.status, result.stdout .. result.stderr)
     return result.stdout, result.stderr
   end
-
-  lazy_setup(function()
-    if os.getenv "ASAN_OPTIONS" then
-      run.skip "AddressSanitizer must be the first library that is preloaded"
-    end
-  end)
 
   it("a script runs on the simulator, which reports a stray access with the kernel's line", function()
     local output, report = simulated("lua5.4", "-e", [[
@@ -51,9 +52,7 @@ describe("a library beside the module", function()
   end
 
   local function play(code, preloaded)
-    if os.getenv "ASAN_OPTIONS" then
-      run.skip "AddressSanitizer must be the first library that is preloaded"
-    end
+    needPreloading()
     local env = drivers.env "pocl"
     env.LD_PRELOAD = preloaded or false
     local result = run.script(code, { env = env })

@@ -29,7 +29,9 @@ describe("a program from the cache", function()
     local isOld = context.device.version:getFullVersion():find "^OpenCL 1%.1"
     queue:launch(k, 2, nil, out, isOld and cl.scalar("float", 2.5) or 2.5)
     print(queue:finish():read(out)[2])
-    print(k, program, program:getSource(), program:getBuildLog(), program:getBuildStatus(context.device))
+    local names = program:getKernelNames()
+    table.sort(names) -- rusticl's order differs from one process to the next
+    print(k, names, program:getSource(), program:getBuildLog(), program:getBuildStatus(context.device))
     print(k:getCompileWorkGroupSize()[1], k:getLocalMemorySize(), #context:getPrograms())
     print(isOld or cl.getLowLevelCLInterfaceForDevice(context.device).clGetKernelArgInfo(k, 2, "CL_KERNEL_ARG_NAME"))
     print(pcall(k.setArg, k, 1, cl.scalar("long", 1)))
