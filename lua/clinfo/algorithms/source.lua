@@ -4,6 +4,7 @@ local errors = require "clinfo.errors"
 local expression = require "clinfo.algorithms.expression"
 local generator = require "clinfo.algorithms.generator"
 local neutral = require "clinfo.base.neutral"
+local overlap = require "clinfo.compute.overlap"
 local scalars = require "clinfo.algorithms.scalars"
 
 ---@class clinfo.Source
@@ -212,11 +213,8 @@ end
 ---@return integer first byte
 ---@return integer end
 local function extentOf(buffer)
-  local first, storage = core.notesOf(buffer).start or 0, buffer
-  while core.typeOf(core.ownerOf(storage)) == "buffer" do
-    storage = core.ownerOf(storage)
-  end
-  return storage, first, first + buffer:getCLSize()
+  local first = core.notesOf(buffer).start or 0
+  return overlap.storageOf(buffer), first, first + buffer:getCLSize()
 end
 
 ---Raises if two equally long buffers share memory other than element for element.
