@@ -1,5 +1,6 @@
 -- The OpenCL C expressions that scripts give: checking them, and blaming them when a build fails.
 local errors = require "clinfo.errors"
+local identifier = require "clinfo.compute.identifier"
 local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
 
@@ -14,7 +15,7 @@ local expression = {}
 -- Compilers recurse through an expression, and crash when their stack ends.
 local LONGEST, DEEPEST = 2000, 100
 
-local IDENTIFIER = "[A-Za-z_][A-Za-z0-9_]*"
+local IDENTIFIER = identifier.PATTERN
 
 local KEYWORDS = {}
 for word in ([[bool char uchar short ushort int uint long ulong half float double size_t ptrdiff_t signed unsigned
@@ -35,7 +36,7 @@ local IN_C = { ["and"] = "&&", ["or"] = "||", ["not"] = "!", ["~="] = "!=" }
 
 ---@param name any
 function expression.checkName(name)
-  if type(name) ~= "string" or not name:find("^" .. IDENTIFIER .. "$") then
+  if not identifier.is(name) then
     errors.raise("the variable's name '%s' is no identifier", printable(neutral.tostring(name)))
   elseif KEYWORDS[name] then
     errors.raise("the variable's name '%s' is a keyword of OpenCL C", name)

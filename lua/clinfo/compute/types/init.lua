@@ -2,6 +2,7 @@
 local core = require "clinfo.core"
 local elements = require "clinfo.compute.elements"
 local errors = require "clinfo.errors"
+local identifier = require "clinfo.compute.identifier"
 local members = require "clinfo.compute.types.members"
 local printable = require("clinfo.base.text").printable
 local probe = require "clinfo.compute.types.probe"
@@ -61,7 +62,7 @@ local function explainFailure(program, name, names)
   elseif not probe.layOut(program, { int = {} }) then
     errors.raise("the type %s is not known: this program's compiler cannot be asked about its types", name)
   end
-  local isTag = probe.isIdentifier(name) and probe.layOut(program, { ["struct " .. name] = {} })
+  local isTag = identifier.is(name) and probe.layOut(program, { ["struct " .. name] = {} })
   local hint = isTag and ("; did you mean 'struct %s'?"):format(name) or ""
   errors.raise("the program has no type '%s' that a buffer could hold%s", name, hint)
 end

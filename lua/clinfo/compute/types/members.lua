@@ -2,6 +2,7 @@
 -- No driver lists a struct's members, so the compiler is asked about the names that the script uses.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local identifier = require "clinfo.compute.identifier"
 local printable = require("clinfo.base.text").printable
 local probe = require "clinfo.compute.types.probe"
 local sortedKeys = require "clinfo.base.sorted_keys"
@@ -20,7 +21,7 @@ local DEEPEST, MOST_NAMES = 32, 1024
 ---@param name string
 ---@return clinfo.MemberNames inner
 local function add(collector, names, name)
-  if not probe.isIdentifier(name) then
+  if not identifier.is(name) then
     collector.refuse("'%s' cannot be a member's name", printable(name:sub(1, 100)))
   elseif not names[name] then
     names[name], collector.count = {}, collector.count + 1
@@ -120,7 +121,7 @@ end
 ---@return string?
 local function meantBy(program, typeName, path)
   local words, other = {}, table.move(path, 1, #path, 1, {})
-  for word in (core.notesOf(program).source or ""):gmatch "[A-Za-z_][A-Za-z0-9_]*" do
+  for word in (core.notesOf(program).source or ""):gmatch(identifier.PATTERN) do
     words[word] = word ~= path[#path] and word ~= typeName or nil
   end
   other[#other] = errors.nearest(path[#path], words)

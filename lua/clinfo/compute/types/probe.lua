@@ -1,5 +1,6 @@
 -- Asks a program's own compiler about its types, once each, and keeps the answers among the program's facts.
 local core = require "clinfo.core"
+local identifier = require "clinfo.compute.identifier"
 local questions = require "clinfo.compute.types.questions"
 local sortedKeys = require "clinfo.base.sorted_keys"
 
@@ -73,13 +74,7 @@ end
 ---@return boolean
 function probe.isTypeName(text)
   local keyword, name = text:match "^([a-z]+) +(.*)"
-  return probe.isIdentifier((keyword == "struct" or keyword == "union" or keyword == "enum") and name or text)
-end
-
----@param text any
----@return boolean
-function probe.isIdentifier(text)
-  return type(text) == "string" and text:find "^[A-Za-z_][A-Za-z0-9_]*$" ~= nil
+  return identifier.is((keyword == "struct" or keyword == "union" or keyword == "enum") and name or text)
 end
 
 ---Learns in one probe which of OpenCL C's own types these are. If that cannot be built, they stay unknown.
