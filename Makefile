@@ -1,27 +1,55 @@
 # Builds and installs the module; docs/installing.md lists the targets and variables.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-LUA_CFLAGS ?= $(shell pkg-config --cflags lua5.4)
+LUA_VERSION ?= 5.4
+LUA_CFLAGS ?= $(shell pkg-config --cflags lua$(LUA_VERSION))
+
+# The system that the compiler builds for.
+TARGET := $(shell $(CC) -dumpmachine)
+names = $(strip $(foreach word,$1,$(findstring $(word),$(TARGET))))
+SYSTEM ?= $(if $(call names,mingw windows),windows,$(if $(call names,darwin macos),macos,linux))
+
+ifeq ($(SYSTEM),windows)
+# Lua's functions come from its DLL. The compiler's own support is linked in, so that no other DLL is needed.
+LUA_LIBS ?= -llua$(subst .,,$(LUA_VERSION))
+OS_FOLDERS = windows
+CORE = core.dll
+CORE_LIBS = $(LUA_LIBS) -static-libgcc -ladvapi32 -lcfgmgr32
+else
+OS_FOLDERS = posix $(SYSTEM)
+CORE = core.so
+# Files and folders have 64-bit sizes and positions on 32-bit systems too.
+SYSTEM_FLAGS = -fPIC -pthread -D_FILE_OFFSET_BITS=64
+CORE_FLAGS = -fvisibility=hidden
+endif
+
+ifeq ($(SYSTEM),macos)
+# Lua's functions come from the program that loads the module.
+LIBFLAG ?= -shared -undefined dynamic_lookup
+else ifeq ($(SYSTEM),linux)
+CORE_FLAGS += -fno-plt
+CORE_LIBS = -ldl
+endif
 LIBFLAG ?= -shared
 
 # Runs the build's own script, and goes into the installed command's first line.
-LUA ?= /usr/bin/env lua5.4
-LUAROCKS ?= luarocks-5.4
+LUA ?= /usr/bin/env lua$(LUA_VERSION)
+LUAROCKS ?= luarocks-$(LUA_VERSION)
 OBJCOPY ?= objcopy
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
-LIBDIR ?= $(PREFIX)/lib/lua/5.4
-LUADIR ?= $(PREFIX)/share/lua/5.4
+LIBDIR ?= $(PREFIX)/lib/lua/$(LUA_VERSION)
+LUADIR ?= $(PREFIX)/share/lua/$(LUA_VERSION)
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes $(WERROR)
-COMPILE = $(CC) -std=c11 -fPIC -pthread $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-COMPILE_CORE = $(COMPILE) -fvisibility=hidden -fno-plt -Icsrc $(LUA_CFLAGS) -MMD -MP
+COMPILE = $(CC) -std=c11 $(SYSTEM_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+COMPILE_CORE = $(COMPILE) $(CORE_FLAGS) -Icsrc $(LUA_CFLAGS) -MMD -MP
 
-OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/*.c csrc/*/*.c))
+OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard csrc/*.c csrc/*/*.c $(OS_FOLDERS:%=csrc/os/%/*.c)))
 STATIC_OBJECTS = $(BUILD)/csrc/host/static/preload.o $(BUILD)/modules.o
 MODULES := $(sort $(shell find lua -name '*.lua' -o -name '*.cl'))
 TEST_LOCALES = de_DE.UTF-8 tr_TR.UTF-8 de_DE.ISO-8859-1 tr_TR.ISO-8859-9
@@ -31,15 +59,15 @@ ROCKSPEC = clinfo-scm-1.rockspec
 .PHONY: all static test-support install uninstall install-rock source-rock clean
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/clinfo/core.so
+all: $(BUILD)/clinfo/$(CORE)
 
 $(BUILD)/csrc/%.o: csrc/%.c
 	@mkdir -p $(@D)
 	$(COMPILE_CORE) -c $< -o $@
 
-$(BUILD)/clinfo/core.so: $(OBJECTS)
+$(BUILD)/clinfo/$(CORE): $(OBJECTS)
 	@mkdir -p $(@D)
-	$(COMPILE) $(LIBFLAG) $(LDFLAGS) $^ -ldl -o $@
+	$(COMPILE) $(LIBFLAG) $(LDFLAGS) $^ $(CORE_LIBS) -o $@
 
 static: $(BUILD)/libclinfo.a
 
@@ -83,7 +111,7 @@ install: all
 	$(call copy_tree,lua/clinfo,$(LUADIR)/clinfo,lua)
 	$(call copy_tree,lua/clinfo,$(LUADIR)/clinfo,cl)
 	$(call copy_tree,types,$(LUADIR)/clinfo/types,lua)
-	$(call copy,$(BUILD)/clinfo/core.so,$(LIBDIR)/clinfo)
+	$(call copy,$(BUILD)/clinfo/$(CORE),$(LIBDIR)/clinfo)
 	$(call copy,include/clinfo.h,$(INCLUDEDIR))
 	$(call copy,docs/lua-clinfo.1,$(MANDIR)/man1)
 	$(call copy,scripts/lua-clinfo.bash,$(COMPLETIONDIR),lua-clinfo)

@@ -18,7 +18,7 @@ description = {
 supported_platforms = { "unix" }
 
 -- dkjson is loaded only to read a saved JSON report.
-dependencies = { "lua >= 5.4, < 5.5", "dkjson" }
+dependencies = { "lua >= 5.4, < 5.6", "dkjson" }
 
 -- The loader is opened at run time, so only its header is needed here.
 external_dependencies = { OPENCL = { header = "CL/cl.h" } }

@@ -2,8 +2,8 @@
 #include "base/exit.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
+#include "os/process.h"
 #include "os/thread.h"
 
 static exit_watch *watches;
@@ -23,7 +23,7 @@ static void close_cache(void) {
 
 void library_cache_watch(int (*clear)(void)) {
     if (atomic_exchange(&clear_cache, clear) == NULL)
-        atexit(close_cache);
+        os_at_exit(close_cache);
 }
 
 static void drain_process(void) {
@@ -82,7 +82,7 @@ void exit_watch_add(exit_watch *watch) {
     thread_is_watched = true;
     os_lock();
     if (!process_is_watched)
-        process_is_watched = atexit(drain_process) == 0;
+        process_is_watched = os_at_exit(drain_process);
     watch->thread = &thread_is_watched;
     watch->link = &watches;
     watch->next = watches;

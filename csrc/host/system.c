@@ -1,7 +1,8 @@
-/* The operating system's services, for the Lua side. */
+/* The process's surroundings and its libraries, for the Lua side. */
 #include <string.h>
 
 #include "base/values.h"
+#include "host/texts.h"
 #include "os/file.h"
 #include "os/library.h"
 #include "os/process.h"
@@ -9,13 +10,6 @@
 /* clock() -> monotonic seconds */
 static int core_clock(lua_State *L) {
     lua_pushnumber(L, os_clock());
-    return 1;
-}
-
-/* isTerminal(file) -> boolean */
-static int core_is_terminal(lua_State *L) {
-    luaL_Stream *stream = luaL_testudata(L, 1, LUA_FILEHANDLE);
-    lua_pushboolean(L, stream != NULL && stream->closef != NULL && os_is_terminal(stream->f));
     return 1;
 }
 
@@ -32,11 +26,32 @@ static int core_set_variable(lua_State *L) {
     return 0;
 }
 
+static int return_first_text(lua_State *L, text_source *source, const char *subject) {
+    if (push_texts(L, source, subject))
+        lua_rawgeti(L, -1, 1);
+    else
+        lua_pushnil(L);
+    return 1;
+}
+
+/* getVariable(name) -> its value | nil */
+static int core_get_variable(lua_State *L) {
+    return return_first_text(L, os_get_variable, check_string(L, 1, "the name", NULL));
+}
+
+static bool list_variables(const char *unused, os_texts *settings) {
+    (void)unused;
+    return os_list_variables(settings);
+}
+
 /* variables() -> the environment, by name */
 static int core_variables(lua_State *L) {
+    bool is_listed = push_texts(L, list_variables, NULL);
     lua_newtable(L);
-    const char *setting;
-    for (size_t place = 0; (setting = os_variable_at(place)) != NULL; place++) {
+    for (lua_Integer i = 1; is_listed && i <= (lua_Integer)lua_rawlen(L, -2); i++) {
+        lua_rawgeti(L, -2, i);
+        const char *setting = lua_tostring(L, -1);
+        lua_pop(L, 1); /* the list keeps it alive */
         size_t length = strcspn(setting, "=");
         lua_pushlstring(L, setting, length);
         lua_pushstring(L, setting[length] == '=' ? setting + length + 1 : "");
@@ -45,112 +60,34 @@ static int core_variables(lua_State *L) {
     return 1;
 }
 
-static void set_flag(lua_State *L, const char *name, bool value) {
-    lua_pushboolean(L, value);
-    lua_setfield(L, -2, name);
+static bool list_arguments(const char *unused, os_texts *words) {
+    (void)unused;
+    return os_list_arguments(words);
 }
 
-/* examineFile(path) -> facts | nil, reason */
-static int core_examine_file(lua_State *L) {
-    os_file file;
-    if (!os_examine_file(check_string(L, 1, "the path", NULL), &file))
-        return push_file_result(L, false, NULL);
-    lua_newtable(L);
-    set_flag(L, "isFolder", file.is_folder);
-    set_flag(L, "isRegular", file.is_regular);
-    set_flag(L, "isReadable", file.is_readable);
-    set_flag(L, "isWritable", file.is_writable);
-    lua_pushinteger(L, file.size);
-    lua_setfield(L, -2, "size");
-    lua_pushinteger(L, file.modified);
-    lua_setfield(L, -2, "modified");
-    lua_pushstring(L, file.group[0] != '\0' ? file.group : NULL);
-    lua_setfield(L, -2, "group");
-    lua_pushstring(L, file.real_path);
-    lua_setfield(L, -2, "realPath");
-    return 1;
+/* commandLine() -> words | nothing */
+static int core_command_line(lua_State *L) {
+    return push_texts(L, list_arguments, NULL);
 }
 
-/* listFolder(path) -> names | nil, reason */
-static int core_list_folder(lua_State *L) {
-    const char *path = check_string(L, 1, "the path", NULL);
-    char *names = NULL;
-    size_t room = 0, size = 1024;
-    while (size > room) {
-        room = size;
-        names = lua_newuserdatauv(L, room, 0);
-        if (!os_list_folder(path, names, &size))
-            return push_file_result(L, false, NULL);
-    }
-    lua_newtable(L);
-    lua_Integer count = 0;
-    for (const char *name = names; name < names + size; name += strlen(name) + 1) {
-        lua_pushstring(L, name);
-        lua_rawseti(L, -2, ++count);
-    }
-    return 1;
+static bool find_program(const char *unused, os_texts *path) {
+    (void)unused;
+    return os_program_path(path);
 }
 
-/* makeFolder(prefix) -> the path of a new private folder | nil, reason */
-static int core_make_folder(lua_State *L) {
-    char path[OS_PATH_SIZE];
-    snprintf(path, sizeof path, "%sXXXXXX", check_string(L, 1, "the prefix", NULL));
-    if (!os_make_folder(path))
-        return push_file_result(L, false, NULL);
-    lua_pushstring(L, path);
-    return 1;
+/* programPath() -> path | nil */
+static int core_program_path(lua_State *L) {
+    return return_first_text(L, find_program, NULL);
 }
 
-/* removeFolder(path) */
-static int core_remove_folder(lua_State *L) {
-    os_remove_folder(check_string(L, 1, "the path", NULL));
-    return 0;
+static bool convert(const char *text, os_texts *converted) {
+    os_from_code_page(text, converted);
+    return true;
 }
 
-/* replaceFile(path, text) -> true | nil, message, errno */
-static int core_replace_file(lua_State *L) {
-    size_t length, size;
-    const char *path = check_string(L, 1, "the path", &length);
-    const char *text = check_string(L, 2, "the text", &size);
-    if (strlen(path) != length) {
-        lua_pushnil(L);
-        lua_pushfstring(L, "%s...: the path has a NUL byte", path);
-        return 2;
-    }
-    return push_file_result(L, os_replace_file(path, (os_bytes[]){{text, size}, {0}}), path);
-}
-
-/* makeLink(path, target) -> true | nil, message, errno */
-static int core_make_link(lua_State *L) {
-    const char *path = check_string(L, 1, "the path", NULL);
-    return push_file_result(L, os_make_link(path, check_string(L, 2, "the target", NULL)), path);
-}
-
-/* makePrivateFolders(path) -> true | nil, message, errno */
-static int core_make_private_folders(lua_State *L) {
-    const char *path = check_string(L, 1, "the path", NULL);
-    return push_file_result(L, os_make_private_folders(path), path);
-}
-
-/* replacePrivateFile(path, text) -> true | nil, message, errno */
-static int core_replace_private_file(lua_State *L) {
-    size_t size;
-    const char *path = check_string(L, 1, "the path", NULL);
-    const char *text = check_string(L, 2, "the text", &size);
-    return push_file_result(L, os_replace_private_file(path, text, size), path);
-}
-
-/* isOwnFile(file) -> boolean */
-static int core_is_own_file(lua_State *L) {
-    luaL_Stream *stream = luaL_testudata(L, 1, LUA_FILEHANDLE);
-    lua_pushboolean(L, stream != NULL && stream->closef != NULL && os_is_own_file(stream->f));
-    return 1;
-}
-
-/* touchFile(path) */
-static int core_touch_file(lua_State *L) {
-    os_touch_file(check_string(L, 1, "the path", NULL));
-    return 0;
+/* fromCodePage(text) -> UTF-8 */
+static int core_from_code_page(lua_State *L) {
+    return return_first_text(L, convert, check_string(L, 1, "the text", NULL));
 }
 
 /* isLibraryLoaded(name) -> boolean */
@@ -168,28 +105,26 @@ static int core_load_library(lua_State *L) {
     return loaded ? 1 : 2;
 }
 
+void open_files(lua_State *L);
+
 void open_system(lua_State *L) {
+    open_files(L);
     static const luaL_Reg functions[] = {
         {"clock", core_clock},
-        {"isTerminal", core_is_terminal},
         {"isLoaded", core_is_loaded},
         {"setVariable", core_set_variable},
+        {"getVariable", core_get_variable},
         {"variables", core_variables},
-        {"examineFile", core_examine_file},
-        {"listFolder", core_list_folder},
-        {"makeFolder", core_make_folder},
-        {"removeFolder", core_remove_folder},
-        {"replaceFile", core_replace_file},
-        {"makeLink", core_make_link},
-        {"makePrivateFolders", core_make_private_folders},
-        {"replacePrivateFile", core_replace_private_file},
-        {"isOwnFile", core_is_own_file},
-        {"touchFile", core_touch_file},
+        {"commandLine", core_command_line},
+        {"programPath", core_program_path},
+        {"fromCodePage", core_from_code_page},
         {"isLibraryLoaded", core_is_library_loaded},
         {"loadLibrary", core_load_library},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
+    lua_pushstring(L, os_name);
+    lua_setfield(L, -2, "system");
     lua_pushstring(L, os_loader_name());
     lua_setfield(L, -2, "loaderName");
     lua_pushstring(L, os_preloaded_driver());

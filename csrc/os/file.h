@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "os/texts.h"
+
 #define OS_PATH_SIZE 4096
 
 typedef struct os_file {
@@ -19,9 +21,12 @@ typedef struct os_file {
 
 bool os_examine_file(const char *path, os_file *file);
 
-/* Writes a folder's names, each ended by a NUL, in the system's own order. `size` goes in as the room and
- * comes out as the room needed. */
-bool os_list_folder(const char *path, char *names, size_t *size);
+/* As fopen, which gives NULL on a failure. */
+FILE *os_open_file(const char *path, const char *mode);
+bool os_remove_file(const char *path);
+
+/* A folder's names, in the system's own order. */
+bool os_list_folder(const char *path, os_texts *names);
 
 /* Makes a private folder, and writes its name over the final XXXXXX of `path`. */
 bool os_make_folder(char *path);

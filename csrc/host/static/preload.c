@@ -2,6 +2,7 @@
 #include <lauxlib.h>
 
 #include "host/static/modules.h"
+#include "os/export.h"
 
 int luaopen_clinfo_core(lua_State *L);
 
@@ -30,7 +31,7 @@ static int open_sources(lua_State *L) {
     return 1;
 }
 
-__attribute__((visibility("default"))) int luaopen_clinfo(lua_State *L) {
+OS_EXPORT int luaopen_clinfo(lua_State *L) {
     luaL_checkversion(L);
     luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
     lua_pushcfunction(L, luaopen_clinfo_core);

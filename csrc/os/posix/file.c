@@ -32,19 +32,21 @@ bool os_examine_file(const char *path, os_file *file) {
     return realpath(path, file->real_path) != NULL;
 }
 
-bool os_list_folder(const char *path, char *names, size_t *size) {
+FILE *os_open_file(const char *path, const char *mode) {
+    return fopen(path, mode);
+}
+
+bool os_remove_file(const char *path) {
+    return unlink(path) == 0;
+}
+
+bool os_list_folder(const char *path, os_texts *names) {
     DIR *folder = opendir(path);
     if (folder == NULL)
         return false;
-    size_t needed = 0;
-    for (struct dirent *entry; (entry = readdir(folder)) != NULL;) {
-        size_t length = strlen(entry->d_name) + 1;
-        if (needed + length <= *size)
-            memcpy(names + needed, entry->d_name, length);
-        needed += length;
-    }
+    for (struct dirent *entry; (entry = readdir(folder)) != NULL;)
+        os_add_text(names, entry->d_name);
     closedir(folder);
-    *size = needed;
     return true;
 }
 

@@ -1,6 +1,6 @@
 /* The process that starts a worker, ends it if it stalls, and cleans up after it. */
 #define _GNU_SOURCE
-#include "os/supervisor.h"
+#include "os/posix/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "os/locale.h"
-#include "os/supervisor.h"
+#include "os/posix/supervisor.h"
 #include "os/thread.h"
 
 /* No handler of the host's may run in the child, and no other thread may hold our lock as it is copied. */
