@@ -1,6 +1,7 @@
 -- Fake drivers with one named platform and the given faults, and what a run of them may leave behind.
 local fake = require "spec.support.fake"
 local lfs = require "lfs"
+local run = require "spec.support.run"
 
 local broken = {}
 
@@ -38,7 +39,7 @@ function broken.survivorsWith(text)
     if not broken.processesWith(text)[1] then
       break
     end
-    os.execute "sleep 0.1"
+    run.shell "sleep 0.1"
   end
   return broken.processesWith(text)
 end

@@ -1,5 +1,4 @@
 -- Runs lua-clinfo.
-local lfs = require "lfs"
 local run = require "spec.support.run"
 
 local command = {}
@@ -8,9 +7,10 @@ local command = {}
 function command.install(script, luaFolder, cFolder)
   local tree = run.tempdir()
   run.command({ "mkdir", "-p", script:match "^[^/]*", luaFolder, cFolder }, { cwd = tree })
-  run.command { "cp", run.root .. "/scripts/lua-clinfo", tree .. "/" .. script }
-  assert(lfs.link(run.root .. "/lua/clinfo", ("%s/%s/clinfo"):format(tree, luaFolder), true))
-  assert(lfs.link(run.build .. "/clinfo", ("%s/%s/clinfo"):format(tree, cFolder), true))
+  run.write(tree .. "/" .. script, "#!/usr/bin/env " .. run.lua .. run.read("scripts/lua-clinfo"):match "\n.*")
+  run.command { "chmod", "+x", tree .. "/" .. script }
+  run.link(run.root .. "/lua/clinfo", ("%s/%s/clinfo"):format(tree, luaFolder))
+  run.link(run.build .. "/clinfo", ("%s/%s/clinfo"):format(tree, cFolder))
   return tree .. "/" .. script
 end
 

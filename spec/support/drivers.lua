@@ -4,14 +4,12 @@ local run = require "spec.support.run"
 local drivers = {}
 
 local VENDORS = "/etc/OpenCL/vendors/"
--- Where scripts/test installs what comes from conda-forge.
-local TOOLS = (os.getenv "XDG_CACHE_HOME" or os.getenv "HOME" .. "/.cache") .. "/lua-clinfo/"
 
 local known = {
   pocl = { icd = VENDORS .. "pocl.icd", env = { POCL_DEVICES = "pthread" } },
   pocl2 = { icd = VENDORS .. "pocl.icd", env = { POCL_DEVICES = "pthread basic" } },
-  pocl7 = { icd = TOOLS .. "pocl7" .. VENDORS .. "pocl.icd", env = { POCL_DEVICES = "pthread" } },
-  intel = { icd = TOOLS .. "intel" .. VENDORS .. "intel-ocl-cpu.icd" },
+  pocl7 = { icd = run.tools .. "/pocl7" .. VENDORS .. "pocl.icd", env = { POCL_DEVICES = "pthread" } },
+  intel = { icd = run.tools .. "/intel" .. VENDORS .. "intel-ocl-cpu.icd" },
   rusticl = { icd = VENDORS .. "rusticl.icd", env = { RUSTICL_ENABLE = "llvmpipe" } },
   clover = { icd = VENDORS .. "mesa.icd", env = { LP_CL = "1" } },
   oclgrind = { library = "/usr/lib/oclgrind/liboclgrind-rt-icd.so" },

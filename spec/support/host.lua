@@ -7,7 +7,7 @@ local run = require "spec.support.run"
 local host = {}
 
 -- The environment in which Lua finds no module.
-host.NO_FILES = { LUA_PATH_5_4 = "", LUA_CPATH_5_4 = "" }
+host.NO_FILES = { [run.LUA_PATH] = "", [run.LUA_CPATH] = "" }
 
 function host.shell(command, ...)
   local result = run.command { "sh", "-c", command, ... }

@@ -1,16 +1,13 @@
 -- Runs a process under one ICD loader or the other, whichever the specs themselves run under.
-local lfs = require "lfs"
 local run = require "spec.support.run"
 
 local loaders = {}
 
-local TOOLS = (os.getenv "XDG_CACHE_HOME" or os.getenv "HOME" .. "/.cache") .. "/lua-clinfo"
-
 -- Where each may be, and words that stand only in its file. NVIDIA's package brings conda's ocl-icd along.
 local KNOWN = {
   ["ocl-icd"] = { "/usr/lib/*/libOpenCL.so.1 /usr/lib*/libOpenCL.so.1", "OCL Icd free software" },
-  conda = { run.quote(TOOLS) .. "/nvidia-loader/lib/libOpenCL.so.1", "OCL Icd free software" },
-  NVIDIA = { run.quote(TOOLS) .. "/nvidia-loader/targets/*/lib/libOpenCL.so.1", "OCL_ICD_FILENAMES" },
+  conda = { run.quote(run.tools) .. "/nvidia-loader/lib/libOpenCL.so.1", "OCL Icd free software" },
+  NVIDIA = { run.quote(run.tools) .. "/nvidia-loader/targets/*/lib/libOpenCL.so.1", "OCL_ICD_FILENAMES" },
 }
 
 loaders.NAMES = { "ocl-icd", "NVIDIA" }
@@ -26,7 +23,7 @@ function loaders.file(name)
       run.skip(name .. "'s loader is not installed")
     end
     folders[name] = run.tempdir()
-    assert(lfs.link(file, folders[name] .. "/libOpenCL.so.1", true))
+    run.link(file, folders[name] .. "/libOpenCL.so.1")
   end
   return folders[name] .. "/libOpenCL.so.1"
 end
