@@ -14,7 +14,7 @@ return {
     compute = 3, reports = 3,
     choose = 2, icd = 2,
     model = 1,
-    errors = 0, base = 0,
+    errors = 0, base = 0, system = 0,
   },
 
   c = { core = 6, drivers = 5, host = 4, compute = 3, query = 2, base = 1, os = 0 },
@@ -61,6 +61,7 @@ return {
 
   loadsOnDemand = {
     ["init.lua"] = 'the facade: `require "clinfo"` loads nothing else',
+    ["system/init.lua"] = "only this system's parts are loaded",
     ["cli/init.lua"] = "the command's facade: a run loads one action",
     ["icd/isolate/init.lua"] = "only a failure needs the search for its culprit",
     ["reports/write/init.lua"] = "the writers' facade: a report loads only that of its format",

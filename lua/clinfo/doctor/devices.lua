@@ -10,15 +10,14 @@ local identity = require "clinfo.choose.hardware.identity"
 local hints = require "clinfo.doctor.hints"
 local object = require "clinfo.model.object"
 local partial = require "clinfo.doctor.partial"
+local system = require "clinfo.system"
 local values = require "clinfo.doctor.values"
 
 local devices = {}
 
 local PROBE = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"
 
-local NODES_ADVICE = "The driver may not match the kernel's, or lack permission on a device node: "
-  .. "compare the nodes' groups with yours"
-local NODES_CURE = "id; ls -l /dev/dri /dev/kfd /dev/mali* /dev/nvidia*"
+local REACH_ADVICE, REACH_CURE = table.unpack(cures.advice.reach)
 
 ---@param code integer|true
 ---@return string
@@ -39,10 +38,10 @@ local function examineEmpty(platform, machine)
   local advice, cure = hints.forDriver(platform.name, machine.live)
   if platform.deviceError then
     local message = ("%s cannot list its devices: %s"):format(platformName(platform), errorText(platform.deviceError))
-    return finding.new("device-error", true, message, advice or NODES_ADVICE, cure or NODES_CURE)
+    return finding.new("device-error", true, message, advice or REACH_ADVICE, cure or REACH_CURE)
   end
   return finding.new("empty-platform", #machine:listCLDevices() == 0, platformName(platform) .. " has no device",
-    advice or ("Its hardware may be absent. " .. NODES_ADVICE), cure or NODES_CURE)
+    advice or ("Its hardware may be absent. " .. REACH_ADVICE), cure or REACH_CURE)
 end
 
 ---@param device clinfo.Device
@@ -127,7 +126,7 @@ local function prescribeAvoidance(examination)
   for position, avoided in ipairs(examination.avoided) do
     terms[position] = "!" .. avoided.address
   end
-  local cure = cures.narrowChoice(terms, examination.isLive and os.getenv "CLINFO_DEVICE" or "")
+  local cure = cures.narrowChoice(terms, examination.isLive and system.variable "CLINFO_DEVICE" or "")
   for _, avoided in ipairs(examination.avoided) do
     avoided.finding.cure = cure
   end
@@ -156,7 +155,7 @@ function devices.examine(machine)
     if twin and not machine.live then
       local message = "%s repeats platform %d: one driver is registered twice"
       findings[#findings + 1] = finding.new("duplicate", false, message:format(platformName(platform), twin.index),
-        "Find the two files that name it, and remove one", "grep . /etc/OpenCL/vendors/*.icd")
+        table.unpack(cures.advice.twins))
     end
     if #platform:listCLDevices() == 0 and not partial.hidesDevices(machine, platform) then
       findings[#findings + 1] = examineEmpty(platform, machine)

@@ -1,9 +1,9 @@
 -- The doctor: what is wrong with an OpenCL installation or a saved report, and the cures. It changes nothing.
+local cures = require "clinfo.doctor.cures"
 local devices = require "clinfo.doctor.devices"
 local drivers = require "clinfo.doctor.drivers"
 local errors = require "clinfo.errors"
 local finding = require "clinfo.doctor.finding"
-local hints = require "clinfo.doctor.hints"
 local installation = require "clinfo.doctor.installation"
 local isolate = require "clinfo.icd.isolate"
 local machines = require "clinfo.model.machine"
@@ -50,7 +50,7 @@ function doctor.render(findings)
   local paragraphs, faults, isGiven = {}, countFaults(findings), {}
   for position, found in ipairs(findings) do
     paragraphs[position] = renderOne(found, isGiven[found.cure] and "# the setting above does that too" or nil)
-    isGiven[found.cure] = found.cure:find "^export "
+    isGiven[found.cure] = cures.advice.shell.isExport(found.cure)
   end
   local notes = #findings > faults and ", and " .. counted(#findings - faults, "note") or ""
   paragraphs[#paragraphs + 1] = ("Found %s%s.\n"):format(counted(faults, "fault"), notes)
@@ -117,7 +117,7 @@ function doctor.examine(options)
   local unexplained = {}
   if not (diagnosis.hasDevice or doctor.hasFault(diagnosis.findings)) then
     local message = "there is no OpenCL platform: no driver is registered, or none of them loads"
-    unexplained[1] = finding.new("no-driver", true, message, hints.INSTALL_ADVICE, "sudo " .. hints.INSTALL_CURE)
+    unexplained[1] = finding.new("no-driver", true, message, table.unpack(cures.advice.install))
   end
   return gather(diagnosis.findings, unexplained, diagnosis.unmet)
 end

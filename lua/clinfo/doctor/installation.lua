@@ -1,86 +1,25 @@
--- The doctor's findings about the loader, its folder and the device nodes.
-local core = require "clinfo.core"
-local cures = require "clinfo.doctor.cures"
-local finding = require "clinfo.doctor.finding"
-local hints = require "clinfo.doctor.hints"
-local neutral = require "clinfo.base.neutral"
-local unseen = require "clinfo.doctor.unseen"
-local registrations = require "clinfo.icd.registrations"
-
-local installation = {}
-
--- The nodes through which drivers reach a GPU, as folder and pattern.
-local NODES = {
-  { "/dev/dri", "^renderD%d+$" }, { "/dev", "^kfd$" }, { "/dev", "^nvidia%d+$" }, { "/dev", "^nvidiactl$" },
-  { "/dev", "^nvidia%-uvm$" }, { "/dev", "^mali%d*$" },
-}
+-- The doctor's findings about the loader and its settings, and about access to the hardware. Each system has its own.
+local system = require "clinfo.system"
 
 ---@alias clinfo.InstallationCheck fun(survey: clinfo.InstallationSurvey, add: fun(finding: clinfo.Finding?))
 
----@type clinfo.InstallationCheck
-local function checkLoader(survey, add)
-  if not survey.census.hasLoader then
-    add(finding.new("no-loader", true, survey.census.reason, "Install one; on Debian or Ubuntu",
-      cures.asRoot "apt-get install ocl-icd-libopencl1"))
-  end
-end
+---@class clinfo.Installation
+---@field checks clinfo.InstallationCheck[]
+---@field explain? fun(driver: clinfo.SurveyedDriver, survey: clinfo.InstallationSurvey): clinfo.Finding?
+---why a registered driver does not load, if more can be said than the linker does
+---@field listsTwice? fun(): boolean whether the loader lists a driver as often as it is registered
+---@field askCpus? fun(): integer, table<number, boolean> how many CPUs there are, and the sizes of their caches
 
----@type clinfo.InstallationCheck
-local function checkRegistered(survey, add)
-  if core.preloadedDriver then
-    local message = ("%s takes the loader's place, so no registered driver is used"):format(core.preloadedDriver)
-    return add(finding.new("preloaded", not survey.census.hasDevice, message, "To examine those", "unset LD_PRELOAD"))
-  end
-  local found, place = unseen.examine(survey), registrations.place()
-  local _, reason = core.listFolder(place)
-  local message = "no driver is registered: " .. place .. (reason and ": " .. reason or " has no .icd file")
-  if reason and registrations.isFolder(place) then
-    return add(finding.new("no-icd", true, message, "Let everybody read it", cures.asRoot("chmod a+rx -- %s", place)))
-  elseif #found == 0 and #survey.drivers == 0 and #survey.census.platforms == 0 then
-    add(finding.new("no-icd", true, message, hints.INSTALL_ADVICE, cures.asRoot(hints.INSTALL_CURE)))
-  end
-  for _, each in ipairs(found) do
-    add(each)
-  end
-end
+local installation = {}
 
----@param path string
----@param census clinfo.Census
----@return clinfo.Finding?
-local function examineNode(path, census)
-  local node = core.examineFile(path)
-  if not node or node.isReadable and node.isWritable then
-    return nil
-  end
-  local message = ("no permission to read and write %s, so no driver can reach that GPU"):format(path)
-  if node.group and node.group ~= "root" then
-    return finding.new("permission", not census.hasGpu, message, "Join its group, then log in again",
-      cures.command('sudo usermod -aG %s "$(id -un)"', node.group))
-  end
-  return finding.new("permission", not census.hasGpu, message,
-    "Open it until the next boot; a udev rule makes that last", cures.command("sudo chmod a+rw %s", path))
-end
-
----@type clinfo.InstallationCheck
-local function checkNodes(survey, add)
-  if registrations.isFolder "/dev/dri" and not core.listFolder "/dev/dri" then
-    add(finding.new("permission", not survey.census.hasGpu, "no permission to look into /dev/dri, where the GPUs are",
-      "Open it until the next boot; a udev rule makes that last", "sudo chmod a+rx /dev/dri"))
-  end
-  for _, node in ipairs(NODES) do
-    local names = core.listFolder(node[1]) or {}
-    neutral.sort(names)
-    for _, name in ipairs(names) do
-      add(name:find(node[2]) and examineNode(node[1] .. "/" .. name, survey.census))
-    end
-  end
-end
+---@type clinfo.Installation
+installation.here = system.part "doctor.installation"
 
 ---@param survey clinfo.InstallationSurvey
 ---@return clinfo.Finding[]
 function installation.examine(survey)
   local findings = {}
-  for _, check in ipairs { checkLoader, checkRegistered, checkNodes } do
+  for _, check in ipairs(installation.here.checks) do
     check(survey, function(found)
       findings[#findings + 1] = found
     end)

@@ -1,4 +1,5 @@
 -- The doctor's findings about devices that a machine must have.
+local cures = require "clinfo.doctor.cures"
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
 local finding = require "clinfo.doctor.finding"
@@ -6,8 +7,6 @@ local identity = require "clinfo.choose.hardware.identity"
 local selector = require "clinfo.choose.selector"
 
 local requirements = {}
-
-local LIST_CARDS = "lspci -k | grep -E -A3 'VGA|3D|Display|accelerator'"
 
 ---Raises on a wrong selector. They stay texts, so that they can be sent to a child process.
 ---@param given? string|string[]
@@ -35,7 +34,7 @@ local function examineOne(text, machine, flaws)
   end
   local why = reasons[1] and table.concat(reasons, "; ") or "there is no device"
   return finding.new("required", true, ("no working device passes '%s': %s"):format(text, why),
-    "Cure the other findings first. A card that no driver shows may be missing from the bus", LIST_CARDS)
+    "Cure the other findings first. A card that no driver shows may be missing from the bus", cures.advice.listCards)
 end
 
 ---@param selectors string[]

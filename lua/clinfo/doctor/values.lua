@@ -1,40 +1,11 @@
 -- The answers of a device that cannot be true.
-local core = require "clinfo.core"
 local drivers = require "clinfo.choose.hardware.drivers"
 local figures = require "clinfo.choose.hardware.figures"
-local neutral = require "clinfo.base.neutral"
+local installation = require("clinfo.doctor.installation").here
 local sortedKeys = require "clinfo.base.sorted_keys"
 local units = require "clinfo.base.units"
 
 local values = {}
-
-local CPUS = "/sys/devices/system/cpu"
-
----@param path string
----@return string?
-local function readLine(path)
-  local file <close> = neutral.open(path)
-  return file and file:read "l"
-end
-
----@return integer count of this machine's CPUs; 0 where the system does not tell
----@return table<number, boolean> cacheSizes of every cache that any of them has
-local function askSystem()
-  local count, cacheSizes = 0, {}
-  for _, name in ipairs(core.listFolder(CPUS) or {}) do
-    if name:find "^cpu%d+$" then
-      count = count + 1
-      local caches = ("%s/%s/cache/"):format(CPUS, name)
-      for _, cache in ipairs(core.listFolder(caches) or {}) do
-        local size = units.parseSize(neutral.lower(readLine(caches .. cache .. "/size") or ""))
-        if size then
-          cacheSizes[size] = true
-        end
-      end
-    end
-  end
-  return count, cacheSizes
-end
 
 ---@param sizes table<number, boolean>
 ---@return string
@@ -50,7 +21,7 @@ end
 ---@param reported integer its compute units, unless they are already known to be false
 ---@param claims string[]
 local function compareWithSystem(device, reported, claims)
-  local cpus, cacheSizes = askSystem()
+  local cpus, cacheSizes = installation.askCpus()
   local cache = device.globalMemCacheSize or 0
   if cache ~= 0 and next(cacheSizes) and not cacheSizes[cache] then
     local claim = "a cache of %s, where the system has %s"
@@ -83,7 +54,7 @@ function values.falseClaims(device, isLive)
   if version and not version.major then
     claims[#claims + 1] = ('the version "%s", which is not of the form "OpenCL 1.2 ..."'):format(version)
   end
-  if isLive and device.type == "CPU" and not drivers.isRemote(device) then
+  if isLive and installation.askCpus and device.type == "CPU" and not drivers.isRemote(device) then
     compareWithSystem(device, not found.hasFalseUnits and device.maxComputeUnits or 0, claims)
   end
   return claims

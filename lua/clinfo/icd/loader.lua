@@ -1,22 +1,13 @@
--- Where the ICD loader in use looks for drivers.
--- No OpenCL call tells that, and any call would start the drivers. So the loader's library is searched for the names
--- of the folder and of the variables that it reads.
+-- The file of the ICD loader in use.
+-- No OpenCL call tells where a loader looks for drivers, and any call would start them. So its library is searched
+-- for the names of the places and the variables that it reads.
 local core = require "clinfo.core"
 local child = require "clinfo.icd.isolate.child"
 local neutral = require "clinfo.base.neutral"
 
 local loader = {}
 
-loader.SYSTEM_FOLDER = "/etc/OpenCL/vendors"
-
 local LOAD_SECONDS = 10
-
----@class clinfo.Loader
----@field path? string nil if there is none; the other fields then describe ocl-icd, which most systems offer
----@field folder string of .icd files, unless a variable names another; conda's ocl-icd has one of its own
----@field isOclIcd boolean it reads OPENCL_VENDOR_PATH, takes a file in OCL_ICD_VENDORS, and loads a driver twice
----@field readsFilenames boolean whether it loads the libraries in OCL_ICD_FILENAMES
----@field needsSlash boolean whether it puts nothing between the folder and a file's name, as NVIDIA's does
 
 ---Loads the loader's library into this process.
 ---@return string? path
@@ -33,40 +24,20 @@ local function findFile()
   return child.run({ module = "clinfo.icd.loader", name = "load" }, { timeout = LOAD_SECONDS, isQuiet = true }).value
 end
 
----@param bytes string
----@return string?
-local function folderIn(bytes)
-  local _, last = bytes:find(loader.SYSTEM_FOLDER, 1, true)
-  return last and bytes:sub(1, last):match "^.*\0[^/]*(.*)"
-end
+---@class clinfo.LoaderFile
+---@field path string
+---@field bytes string
+---@field has fun(text: string): boolean whether one of its strings ends with this
 
----@return clinfo.Loader
-local function examine()
+---@return clinfo.LoaderFile? nil if there is no loader
+function loader.read()
   local path = findFile()
   local file <close> = path and neutral.open(path, "rb")
   local bytes = file and file:read "a"
-  if not bytes then
-    return { folder = loader.SYSTEM_FOLDER, isOclIcd = true, readsFilenames = false, needsSlash = false }
-  end
   local function has(text)
     return bytes:find(text .. "\0", 1, true) ~= nil
   end
-  return {
-    path = path,
-    folder = folderIn(bytes) or loader.SYSTEM_FOLDER,
-    isOclIcd = has "OPENCL_VENDOR_PATH",
-    readsFilenames = has "OCL_ICD_FILENAMES",
-    needsSlash = not has "%s/%s",
-  }
-end
-
----@type clinfo.Loader?
-local current
-
----@return clinfo.Loader
-function loader.inUse()
-  current = current or examine()
-  return current
+  return bytes and { path = path, bytes = bytes, has = has } or nil
 end
 
 return loader

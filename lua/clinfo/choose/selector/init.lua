@@ -4,6 +4,7 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
 local parser = require "clinfo.choose.selector.parser"
+local system = require "clinfo.system"
 local words = require "clinfo.choose.selector.words"
 
 local selector = {}
@@ -56,7 +57,7 @@ end
 ---The filter that CLINFO_DEVICE asks for, if it is set.
 ---@return clinfo.Filter?
 function selector.environment()
-  local text = os.getenv "CLINFO_DEVICE"
+  local text = system.variable "CLINFO_DEVICE"
   return text and filter.from(parseOrRaise(text, "CLINFO_DEVICE: "), "CLINFO_DEVICE")
 end
 

@@ -1,10 +1,11 @@
 -- The doctor's findings about drivers that are installed, and that the loader in use does not load.
-local cures = require "clinfo.doctor.cures"
+local cures = require "clinfo.system.linux.doctor.cures"
 local finding = require "clinfo.doctor.finding"
-local loader = require "clinfo.icd.loader"
+local loader = require "clinfo.system.linux.icd.loader"
 local neutral = require "clinfo.base.neutral"
-local tryAlone = require("clinfo.doctor.survey").tryAlone
-local registrations = require "clinfo.icd.registrations"
+local registrations = require "clinfo.system.linux.icd.registrations"
+local system = require "clinfo.system"
+local tryAlone = require("clinfo.doctor.census").tryAlone
 
 local unseen = {}
 
@@ -84,7 +85,7 @@ local function registration(library)
   if variable and not registrations.isFolder(place) then
     return "Use it by itself", cures.useOnly(library)
   end
-  local file = registrations.fileIn(place, lookUp(library).file)
+  local file = system.join(place, lookUp(library).file)
   local withoutRoot = (" (without root, `%s` uses it by itself)"):format(cures.useOnly(library))
   return "Show it to the loader" .. (cures.mayWrite(file) and "" or withoutRoot), cures.register(file, library)
 end
