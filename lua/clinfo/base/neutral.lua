@@ -25,7 +25,7 @@ neutral.lower = inCLocale(string.lower)
 neutral.upper = inCLocale(string.upper)
 neutral.sort = inCLocale(table.sort)
 neutral.date = inCLocale(os.date)
-neutral.open = inCLocale(io.open)
+neutral.open = core.openFile
 
 ---@type fun(a: string|number, b: string|number): boolean
 neutral.less = inCLocale(function(a, b)

@@ -1,5 +1,6 @@
 -- The doctor's findings about the platforms and devices of a machine, live or saved.
 local buildLog = require "clinfo.doctor.build_log"
+local core = require "clinfo.core"
 local cures = require "clinfo.doctor.cures"
 local drivers = require "clinfo.choose.hardware.drivers"
 local errors = require "clinfo.errors"
@@ -10,7 +11,6 @@ local identity = require "clinfo.choose.hardware.identity"
 local hints = require "clinfo.doctor.hints"
 local object = require "clinfo.model.object"
 local partial = require "clinfo.doctor.partial"
-local system = require "clinfo.system"
 local values = require "clinfo.doctor.values"
 
 local devices = {}
@@ -126,7 +126,7 @@ local function prescribeAvoidance(examination)
   for position, avoided in ipairs(examination.avoided) do
     terms[position] = "!" .. avoided.address
   end
-  local cure = cures.narrowChoice(terms, examination.isLive and system.variable "CLINFO_DEVICE" or "")
+  local cure = cures.narrowChoice(terms, examination.isLive and core.getVariable "CLINFO_DEVICE" or "")
   for _, avoided in ipairs(examination.avoided) do
     avoided.finding.cure = cure
   end

@@ -1,4 +1,5 @@
 -- What gives a device to a driver that has none.
+local core = require "clinfo.core"
 local cures = require "clinfo.doctor.cures"
 local names = require "clinfo.choose.hardware.names"
 local system = require "clinfo.system"
@@ -56,7 +57,7 @@ function hints.forDriver(name, isLive)
   end
   local driver = driverNamed(name)
   for _, variable in ipairs(isLive and driver.hiding or {}) do
-    local value = system.variable(variable)
+    local value = core.getVariable(variable)
     if value then
       local advice = "%s=%s names no device that it can reach. Correct that, or drop it"
       return advice:format(variable, shell.quote(value)), shell.unset(variable)

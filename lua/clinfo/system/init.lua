@@ -30,8 +30,7 @@ local SYSTEMS = {
   },
 }
 
-local NAME = core.system or "linux"
-local FACTS = SYSTEMS[NAME]
+local FACTS = SYSTEMS[core.system]
 
 system.LIST_SEPARATOR = FACTS.listSeparator
 system.DEFAULT_TEMPORARY_FOLDER = FACTS.defaultTemporary
@@ -41,20 +40,14 @@ system.hasIcdFiles = FACTS.hasIcdFiles == true
 ---@param name string
 ---@return any
 function system.part(name)
-  return require(("clinfo.system.%s.%s"):format(NAME, name))
+  return require(("clinfo.system.%s.%s"):format(core.system, name))
 end
-
----`os.getenv` and `os.remove`, with UTF-8 on every system.
----@type fun(name: string): string?
-system.variable = core.getVariable or os.getenv
----@type fun(path: string)
-system.remove = core.removeFile or os.remove
 
 ---A variable's value, unless it is empty.
 ---@param name string
 ---@return string?
 function system.setting(name)
-  local value = system.variable(name)
+  local value = core.getVariable(name)
   return value ~= "" and value or nil
 end
 
@@ -63,7 +56,7 @@ end
 ---@return string[]
 function system.pathsIn(name)
   local paths = {}
-  for path in (system.variable(name) or ""):gmatch("[^" .. FACTS.listSeparator .. "]+") do
+  for path in (core.getVariable(name) or ""):gmatch("[^" .. FACTS.listSeparator .. "]+") do
     paths[#paths + 1] = path
   end
   return paths
@@ -97,7 +90,7 @@ end
 ---@param file string what `require` gives a module as its second argument
 ---@return string folder ready for a name to be appended
 function system.folderOfModule(file)
-  return (system.splitPath(core.fromCodePage and core.fromCodePage(file) or file))
+  return (system.splitPath(core.fromCodePage(file)))
 end
 
 ---@return string? folder in which this user's programs keep their caches

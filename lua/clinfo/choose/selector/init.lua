@@ -4,7 +4,6 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local filter = require "clinfo.choose.selector.filter"
 local parser = require "clinfo.choose.selector.parser"
-local system = require "clinfo.system"
 local words = require "clinfo.choose.selector.words"
 
 local selector = {}
@@ -57,7 +56,7 @@ end
 ---The filter that CLINFO_DEVICE asks for, if it is set.
 ---@return clinfo.Filter?
 function selector.environment()
-  local text = system.variable "CLINFO_DEVICE"
+  local text = core.getVariable "CLINFO_DEVICE"
   return text and filter.from(parseOrRaise(text, "CLINFO_DEVICE: "), "CLINFO_DEVICE")
 end
 

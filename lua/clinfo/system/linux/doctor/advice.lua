@@ -1,4 +1,5 @@
 -- What the doctor tells a user of Linux.
+local core = require "clinfo.core"
 local cures = require "clinfo.system.linux.doctor.cures"
 local shell = require "clinfo.system.posix.doctor.shell"
 local system = require "clinfo.system"
@@ -7,9 +8,9 @@ local system = require "clinfo.system"
 ---@return string? advice
 ---@return string? cure
 local function checkPoclCache()
-  local home = system.variable "HOME"
+  local home = core.getVariable "HOME"
   local caches = system.setting "XDG_CACHE_HOME" or home and home .. "/.cache" or "/tmp"
-  local folder = system.variable "POCL_CACHE_DIR" or caches .. "/pocl/kcache"
+  local folder = core.getVariable "POCL_CACHE_DIR" or caches .. "/pocl/kcache"
   if not cures.mayWrite(folder) then
     return ("It cannot write its cache, %s. Give it another folder"):format(shell.quote(folder)),
       'export POCL_CACHE_DIR="$(mktemp -d)"'

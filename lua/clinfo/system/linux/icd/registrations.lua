@@ -47,8 +47,8 @@ end
 ---@return string? variable the one that says so
 function registrations.place()
   local inUse = loader.inUse()
-  if setting "OCL_ICD_VENDORS" or system.variable "OCL_ICD_VENDORS" and not inUse.isOclIcd then
-    return system.variable "OCL_ICD_VENDORS" --[[@as string]], "OCL_ICD_VENDORS"
+  if setting "OCL_ICD_VENDORS" or core.getVariable "OCL_ICD_VENDORS" and not inUse.isOclIcd then
+    return core.getVariable "OCL_ICD_VENDORS" --[[@as string]], "OCL_ICD_VENDORS"
   elseif inUse.isOclIcd and setting "OPENCL_VENDOR_PATH" then
     return setting "OPENCL_VENDOR_PATH" --[[@as string]], "OPENCL_VENDOR_PATH"
   end
