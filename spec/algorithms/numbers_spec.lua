@@ -78,6 +78,18 @@ describe("the algorithms' numbers", function()
     assert.same({ 1, 2 }, list(queue:histogram(floats, 2, -1e300, 1e300)))
   end)
 
+  it("fall one to a bin when they are the edges themselves, whoever works those out", function()
+    for _, typeName in ipairs { "float", context.device:isDoubleFPAvailable() and "double" or nil } do
+      for _, bins in ipairs { 1000, 1100 } do
+        local edges, ones = {}, {}
+        for bin = 1, bins do
+          edges[bin], ones[bin] = (bin - 1) * ((2.3 - -0.7) / bins) + -0.7, 1
+        end
+        assert.same(ones, list(queue:histogram(context:createBuffer(typeName, edges), bins, -0.7, 2.3)))
+      end
+    end
+  end)
+
   it("are NumPy's, also for values that lie on a bin's edge", function()
     local folder = run.tempdir()
     local printed = numpy.run(folder, [[

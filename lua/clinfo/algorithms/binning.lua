@@ -2,9 +2,11 @@
 local array = require "clinfo.compute.array"
 local scalars = require "clinfo.algorithms.scalars"
 
----See kernels/histogram.cl. Without `edges`, no value of the type is in range.
+---See kernels/histogram.cl.
 ---@class clinfo.Binning
----@field edges clinfo.Array?
+---@field low number
+---@field width number of a bin
+---@field last integer
 ---@field lowest number
 ---@field highest number
 ---@field origin number
@@ -73,42 +75,57 @@ local function withFormula(self, real, bins, low, high)
   return self
 end
 
----The edges as values of the type, without those that no value reaches.
+---A bin's edge, which may be past the type's range.
+---@param self clinfo.Binning
 ---@param scalar clinfo.Scalar
----@param edges number[]
----@return number[]
-local function representable(scalar, edges)
-  local kept = {}
-  for position, edge in ipairs(edges) do
-    edge = scalar.isFloat and edge or math.ceil(edge)
-    if isAbove(scalar, edge) then
-      break
+---@param bin integer from 0
+---@return number
+local function edgeOf(self, scalar, bin)
+  local edge = bin == 0 and self.low or bin * self.width + self.low
+  return scalar.isFloat and edge or math.ceil(edge)
+end
+
+---The last bin that a value of the type can reach, or -1.
+---@param self clinfo.Binning
+---@param scalar clinfo.Scalar
+---@param bins integer
+---@return integer
+local function lastReached(self, scalar, bins)
+  local reached, beyond, bin = -1, bins, bins - 1
+  while beyond - reached > 1 do
+    if isAbove(scalar, edgeOf(self, scalar, bin)) then
+      beyond = bin
+    else
+      reached = bin
     end
-    kept[position] = clamped(scalar, edge)
+    bin = (reached + beyond) // 2
   end
-  return kept
+  return reached
 end
 
 ---@param scalar clinfo.Scalar
 ---@param bins integer
 ---@param low number
 ---@param high number more than `low`
----@return clinfo.Binning
+---@return clinfo.Binning? binning nil if no value of the type is in range
 function binning.new(scalar, bins, low, high)
-  local step, edges = (high + 0.0 - low) / bins, { low }
-  for bin = 1, bins - 1 do
-    edges[bin + 1] = bin * step + low
-  end
-  local least, most = rangeOf(scalar)
-  if not scalar.isFloat or low < least or high > most then
-    edges = representable(scalar, edges)
-  end
   local top = scalar.isFloat and high or math.floor(high)
-  local self = { lowest = edges[1], highest = clamped(scalar, top) }
-  if edges[1] and top >= scalar.least then
-    self.edges = array.new(scalar.name, edges)
+  local self = { low = low, width = (high + 0.0 - low) / bins, highest = clamped(scalar, top) }
+  self.last, self.lowest = lastReached(self, scalar, bins), clamped(scalar, edgeOf(self, scalar, 0))
+  return self.last >= 0 and top >= scalar.least and withFormula(self, binning.realFor(scalar), bins, low, high) or nil
+end
+
+---The edges up to the last bin's, as values of the type.
+---@param self clinfo.Binning
+---@param scalar clinfo.Scalar
+---@return clinfo.Array
+function binning.edges(self, scalar)
+  local edges, low, width = { self.lowest }, self.low, self.width
+  local needsNoCare = scalar.isFloat and self.lowest == low and self.last * width + low <= self.highest
+  for bin = 1, self.last do
+    edges[bin + 1] = needsNoCare and bin * width + low or clamped(scalar, edgeOf(self, scalar, bin))
   end
-  return withFormula(self, binning.realFor(scalar), bins, low, high)
+  return array.new(scalar.name, edges)
 end
 
 return binning

@@ -15,7 +15,7 @@ local expression = {}
 -- Compilers recurse through an expression, and crash when their stack ends.
 local LONGEST, DEEPEST = 2000, 100
 
-local IDENTIFIER = identifier.PATTERN
+local IDENTIFIER, CONSTANT = identifier.PATTERN, "^[A-Z][A-Z0-9_][A-Z0-9_]+$"
 
 local KEYWORDS = {}
 for word in ([[bool char uchar short ushort int uint long ulong half float double size_t ptrdiff_t signed unsigned
@@ -101,7 +101,7 @@ local function unknownName(self, code)
     known[name] = true
   end
   for name, after in code:gmatch("%f[A-Za-z0-9_.](" .. IDENTIFIER .. ") *()") do
-    local isBuiltIn = KEYWORDS[name:match "^[a-z_]*"] or name:find "^[A-Z][A-Z0-9_][A-Z0-9_]+$"
+    local isBuiltIn = KEYWORDS[name:match "^[a-z_]*"] or name:find(CONSTANT)
     if not (known[name] or isBuiltIn or code:sub(after, after) == "(") then
       return name
     end
@@ -156,6 +156,20 @@ end
 function expression.define(self, resultType, name)
   local form = "static inline __attribute__((always_inline)) %s %s(%s) {\n    return %s;\n}\n"
   return form:format(resultType, name, table.concat(self.parameters, ", "), expression.code(self))
+end
+
+---Directives that stop the compiler at a variable that is named like one of its constants, such as M_PI.
+---@param self clinfo.Expression
+---@return string
+function expression.guardNames(self)
+  local guards = {}
+  for _, name in ipairs(self.names) do
+    if name:find(CONSTANT) then
+      guards[#guards + 1] = ("#ifdef %s\n#error no variable may be called %s, a constant of OpenCL C\n#endif\n")
+        :format(name, name)
+    end
+  end
+  return table.concat(guards)
 end
 
 ---Raises with the compiler's first complaint, less its place. Later ones follow from it, and name generated source.

@@ -127,7 +127,7 @@ function generator.buildAlone(runner, each, hasDoubles)
   local code = expression.code(each)
   checkPrecision(runner, each)
   local text = DESCRIBE:format(table.concat(each.parameters, ", "), code, (", 0"):rep(#each.parameters))
-  local program, log = tryBuild(runner, text, hasDoubles)
+  local program, log = tryBuild(runner, expression.guardNames(each) .. text, hasDoubles)
   return program or expression.blame(each, log --[[@as string]]) --[[@as clinfo.Program]]
 end
 

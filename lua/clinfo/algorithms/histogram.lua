@@ -7,8 +7,11 @@ local runners = require "clinfo.algorithms.runner"
 local scalars = require "clinfo.algorithms.scalars"
 local sources = require "clinfo.algorithms.source"
 
--- The host works out each edge, which for more would take seconds.
+-- The host works out the edges of many bins, which for more would take seconds.
 local MOST_BINS = 1 << 24
+
+-- On a device with doubles, each group works out up to so many edges for itself.
+local LOCAL_EDGES = 1024
 
 -- On a CPU: enough rows to even out the cores' loads.
 local ROWS_PER_UNIT = 4
@@ -21,7 +24,10 @@ local function recipe(runner, source, counter)
   local scalar = source:getType(runner)
   return {
     files = "clear source count last histogram",
-    macros = { T = scalar.name, TOTAL = counter.name, REAL = binning.realFor(scalar).name },
+    macros = {
+      T = scalar.name, TOTAL = counter.name, REAL = binning.realFor(scalar).name,
+      IS_INTEGER = scalar.isFloat and 0 or 1, LOCAL_EDGES = runner.hasDoubles and LOCAL_EDGES or 0,
+    },
     tuning = runner:tuning "histogram",
     source = source,
     hasDoubles = source.hasDoubles,
@@ -44,23 +50,20 @@ local function checkRange(low, high)
   return low, high
 end
 
----The edges on the device. The last ones are kept, since working them out takes longer than a short histogram.
+---The edges in a buffer. The last ones are kept, since uploading them takes longer than a short histogram.
 ---@param runner clinfo.Runner
 ---@param scalar clinfo.Scalar
----@param bins integer
----@param low number
----@param high number
----@return clinfo.Binning
----@return clinfo.Buffer? edges nil if no value can be in range
-local function binningFor(runner, scalar, bins, low, high)
-  local last = runner.cache.entries.binning or {}
-  local isSame = last.scalar == scalar and last.bins == bins and last.low == low and last.high == high
-  if not isSame or last.edges and core.isReleased(last.edges) then
-    last = { scalar = scalar, bins = bins, low = low, high = high, binning = binning.new(scalar, bins, low, high) }
-    last.edges = last.binning.edges and runner.context:createBuffer(scalar.name, last.binning.edges, "READ_ONLY")
-    runner.cache.entries.binning = last
+---@param made clinfo.Binning
+---@return clinfo.Buffer
+local function uploadEdges(runner, scalar, made)
+  local kept = runner.cache.entries.edges
+  local isSame = kept and kept.scalar == scalar and kept.low == made.low and kept.width == made.width
+  if not isSame or core.isReleased(kept.buffer) or #kept.buffer <= made.last then
+    local buffer = runner.context:createBuffer(scalar.name, binning.edges(made, scalar), "READ_ONLY")
+    kept = { scalar = scalar, low = made.low, width = made.width, buffer = buffer }
+    runner.cache.entries.edges = kept
   end
-  return last.binning, last.edges
+  return kept.buffer
 end
 
 ---@param queue clinfo.Queue
@@ -78,15 +81,18 @@ return function(queue, buffer, bins, low, high)
   end
   local count = source.count --[[@as integer]]
   local counter = scalars.counter(count)
-  local made, edges = binningFor(runner, source:getType(runner), bins, checkRange(low, high))
-  if count == 0 or not edges then
+  local scalar = source:getType(runner)
+  local made = binning.new(scalar, bins, checkRange(low, high))
+  if count == 0 or not made then
     return runner.context:createBuffer(counter.name, bins)
   end
   local kernels = runner:kernels("histogram " .. counter.name .. " " .. source.key, recipe, source, counter)
   local tuning = kernels.tuning
+  local edges = not (runner.hasDoubles and bins <= LOCAL_EDGES) and uploadEdges(runner, scalar, made) or nil
+  local rest = runner.hasDoubles and { made.low, made.width, buffer } or { buffer }
   local function countInto(target, groups, zeros)
     runner:launch(kernels.histogram, groups, tuning.GROUP, target, zeros, bins, count,
-      edges, #edges - 1, made.lowest, made.highest, made.origin, made.scale, made.margin, buffer)
+      edges, made.last, made.lowest, made.highest, made.origin, made.scale, made.margin, table.unpack(rest))
     return target
   end
   if tuning.ONE_PASS == 1 and bins <= tuning.LOCAL_BINS then

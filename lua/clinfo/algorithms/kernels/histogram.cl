@@ -1,16 +1,46 @@
-/* Counts the values in each bin. The host has worked out `edges`, the least value of each bin up to `last`,
- * and a formula in the type REAL that is never more than `margin` away from a value's bin. */
-#define BINNING_PARAMETERS                                                                                   \
+/* Counts the values in each bin. An edge is the least value of a bin, and no value reaches a bin after
+ * `last`. The host has worked out a formula in the type REAL that is never more than `margin` away from a
+ * value's bin.
+ *
+ * `edges` is null where each group works them out for itself, which takes double precision and at most
+ * LOCAL_EDGES bins. That is much sooner done than an upload. */
+#define RANGE_PARAMETERS                                                                                     \
     global const T *edges, uint last, T lowest, T highest, REAL origin, REAL scale, REAL margin
-#define BINNING edges, last, lowest, highest, origin, scale, margin
+#define BINNING_PARAMETERS local const T *own_edges, RANGE_PARAMETERS
+#define BINNING own_edges, edges, last, lowest, highest, origin, scale, margin
+#define EDGE(bin) (edges ? edges[bin] : own_edges[bin])
 
-INLINE uint search_edges(T value, uint guess, global const T *edges, uint last) {
-    if (guess <= last && value >= edges[guess] && (guess == last || value < edges[guess + 1]))
+#if LOCAL_EDGES > 0
+#define SPACING_PARAMETERS , double low, double width
+#define OWN_EDGES                                                                                            \
+    local T own_edges[LOCAL_EDGES];                                                                          \
+    space_edges(own_edges, edges ? 0 : last + 1, lowest, highest, low, width)
+
+/* As binning.lua does. NumPy rounds the product before it adds, and `fma` keeps a compiler from fusing the
+ * two. */
+INLINE void space_edges(local T *own_edges, uint count, T lowest, T highest, double low, double width) {
+    for (uint bin = ITEM; bin < count; bin += GROUP) {
+        double edge = fma((double)bin, width, (double)0) + low;
+#if IS_INTEGER
+        own_edges[bin] = bin == 0 ? lowest : JOIN(JOIN(convert_, T), _sat)(ceil(edge));
+#else
+        own_edges[bin] = bin == 0 ? lowest : clamp((T)edge, lowest, highest);
+#endif
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+#else
+#define SPACING_PARAMETERS
+#define OWN_EDGES local const T *own_edges = 0
+#endif
+
+INLINE uint search_edges(T value, uint guess, local const T *own_edges, global const T *edges, uint last) {
+    if (guess <= last && value >= EDGE(guess) && (guess == last || value < EDGE(guess + 1)))
         return guess;
     uint low = 0, high = last;
     while (low < high) {
         uint middle = high - (high - low) / 2;
-        if (value >= edges[middle])
+        if (value >= EDGE(middle))
             low = middle;
         else
             high = middle - 1;
@@ -22,13 +52,14 @@ INLINE uint search_edges(T value, uint guess, global const T *edges, uint last) 
 INLINE uint bin_of(T value, BINNING_PARAMETERS) {
     REAL place = ((REAL)value - origin) * scale;
     uint below = (int)(place - margin), above = (int)(place + margin);
-    return below == above && above <= last ? above : search_edges(value, above, edges, last);
+    return below == above && above <= last ? above : search_edges(value, above, own_edges, edges, last);
 }
 
 #if GROUP == 1
 /* Each group counts a stretch of the source in a row of its own. */
 kernel GROUPED void histogram(global TOTAL *rows, global void *zeros, uint bins, ulong count,
-                              BINNING_PARAMETERS SOURCE_PARAMETERS) {
+                              RANGE_PARAMETERS SPACING_PARAMETERS SOURCE_PARAMETERS) {
+    OWN_EDGES;
     global TOTAL *row = rows + get_group_id(0) * bins;
     ulong share = (count - 1) / get_num_groups(0) + 1, first = get_group_id(0) * share;
     for (uint bin = 0; bin < bins; bin++)
@@ -60,8 +91,9 @@ INLINE void tally(T value, local uint *tallies, global TOTAL *counts, BINNING_PA
 /* With `zeros`, the groups count there and the last one moves the counts, which then need not start as zeros.
  */
 kernel GROUPED void histogram(global TOTAL *counts, global void *zeros, uint bins, ulong count,
-                              BINNING_PARAMETERS SOURCE_PARAMETERS) {
+                              RANGE_PARAMETERS SPACING_PARAMETERS SOURCE_PARAMETERS) {
     local uint tallies[LOCAL_BINS];
+    OWN_EDGES;
     global TOTAL *totals = zeros ? (global TOTAL *)zeros + 1 : counts;
     clear_tallies(tallies, min(bins, (uint)LOCAL_BINS));
 #define TALLY(value) tally(value, tallies, totals, BINNING)
