@@ -4,6 +4,7 @@ local expression = require "clinfo.algorithms.expression"
 local printable = require("clinfo.base.text").printable
 local readSource = require("clinfo.base.source").readSource
 local sortedKeys = require "clinfo.base.sorted_keys"
+local system = require "clinfo.system"
 
 ---@class clinfo.Recipe
 ---@field files string the names of files in kernels/, in order
@@ -23,7 +24,7 @@ local sortedKeys = require "clinfo.base.sorted_keys"
 local generator = {}
 
 -- `require` gives a module the path of its file.
-local FOLDER = (select(2, ...) or ""):match "^(.*)generator%.lua$" or ""
+local FOLDER = system.folderOfModule(select(2, ...) or "")
 
 ---The static library has the files among its preloaded modules.
 ---@param name string

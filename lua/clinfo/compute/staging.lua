@@ -15,17 +15,25 @@ local function isMapped(host)
   return owner ~= nil and (core.typeOf(owner) ~= "array" or isMapped(owner))
 end
 
----Whether staging is faster than leaving it to the driver.
+---Whether staging is faster than leaving it to the driver, on some queue of the context.
+---@param context clinfo.Context
+---@param host clinfo.Array
+---@param bytes integer
+---@return boolean
+function staging.mayHelp(context, host, bytes)
+  return bytes >= LEAST_BYTES
+    and bytes % core.notesOf(host).size == 0
+    and core.notesOf(context).quirks.stagesOnOneThread == true
+    and not (context.device.hostUnifiedMemory or isMapped(host))
+    and core.copyThreads() >= LEAST_THREADS
+end
+
 ---@param queue clinfo.Queue
 ---@param host clinfo.Array
 ---@param bytes integer
 ---@return boolean
 function staging.suits(queue, host, bytes)
-  return bytes >= LEAST_BYTES
-    and bytes % core.notesOf(host).size == 0
-    and core.notesOf(queue.context).quirks.stagesOnOneThread == true
-    and not (queue.device.hostUnifiedMemory or queue:isOutOfOrderModeEnabled() or isMapped(host))
-    and core.copyThreads() >= LEAST_THREADS
+  return staging.mayHelp(queue.context, host, bytes) and not queue:isOutOfOrderModeEnabled()
 end
 
 ---Moves `bytes` between the buffer, from `offset` on, and the start of the array.
