@@ -58,7 +58,7 @@ describe("the module", function()
   end)
 
   it("does the main job", function()
-    local result = run.command { "lua5.4", "examples/saxpy.lua" }
+    local result = run.command { run.lua, "examples/saxpy.lua" }
     assert.matches(
       "Picked device .*because: .*all 4194304 elements are right\ndevice time [%d.,]+ ms, [%d.,]+ GB/s\n$",
       result.stdout

@@ -70,14 +70,14 @@ describe("lua-clinfo --exec", function()
   it("hands the device to a Lua script", function()
     local code = [[print(require "clinfo".select().address, os.getenv "CLINFO_PLATFORM_INDEX",
       os.getenv "CLINFO_DEVICE_INDEX")]]
-    assert.equal("0:1\t0\t1\n", exec("0:1", { "lua5.4", "-e", code }, withStaleVariables(fake.env(twins))).stdout)
+    assert.equal("0:1\t0\t1\n", exec("0:1", { run.lua, "-e", code }, withStaleVariables(fake.env(twins))).stdout)
   end)
 
   it("hides a driver that was left out from the program, and tidies up after it", function()
     local env = fake.env(broken.driver("bad", { call = "load", crash = true }), twins, machineOf { "Last" })
     env.TMPDIR = run.tempdir()
     local code = [[os.execute "sleep 0.3"; local best = require "clinfo".select(); print(best.address, best.name)]]
-    local result = exec("name=Last", { "lua5.4", "-e", code }, env)
+    local result = exec("name=Last", { run.lua, "-e", code }, env)
     assert.same({ 0, "2:0\tLast\n" }, { result.status, result.stdout })
     assert.matches("left out the driver .*libbad", result.stderr)
     assert.equal(128 + 9, exec("", { "sh", "-c", "kill -KILL $$" }, env).status)

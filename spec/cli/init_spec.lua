@@ -79,7 +79,7 @@ describe("lua-clinfo", function()
       ["--select gpu"] = { "reports%.read", "reports%.write", "compute%.", "culprits" },
       ["--doctor"] = { "reports%.read" },
     } do
-      local loaded = onLaptop(arguments, { LUA_INIT_5_4 = trace }).stderr
+      local loaded = onLaptop(arguments, { [run.LUA_INIT] = trace }).stderr
       assert.matches("clinfo.icd.isolate.child", loaded, 1, true)
       for _, pattern in ipairs(unused) do
         assert.not_matches(pattern, loaded)
@@ -223,7 +223,7 @@ describe("lua-clinfo", function()
   describe("finds its modules", function()
     local function list(program, cwd)
       local env = fake.env(machines.nvidia())
-      env.LUA_PATH, env.LUA_CPATH, env.LUA_PATH_5_4, env.LUA_CPATH_5_4 = false, false, false, false
+      env.LUA_PATH, env.LUA_CPATH, env[run.LUA_PATH], env[run.LUA_CPATH] = false, false, false, false
       return command.run("-l", { env = env, cwd = cwd }, program).stdout
     end
 
@@ -246,7 +246,7 @@ describe("lua-clinfo", function()
       local folder = run.tempdir()
       run.write(folder .. "/clinfo.lua", "os.exit(9)")
       run.write(folder .. "/dkjson.lua", "os.exit(9)")
-      local options = { cwd = folder, env = { LUA_PATH = "./?.lua;" .. package.path, LUA_PATH_5_4 = false } }
+      local options = { cwd = folder, env = { LUA_PATH = "./?.lua;" .. package.path, [run.LUA_PATH] = false } }
       assert.equal(0, command.run("-v", options).status)
       assert.equal(0, command.run({ "-l", "--from", laptopFile }, options).status)
     end)

@@ -106,7 +106,7 @@ describe("lua-clinfo --json", function()
   it("is the same in a locale with a decimal comma, also one that a driver sets", function()
     local env = fake.env(machines.laptop())
     local plain = ask("--rank", env)
-    env.LOCPATH, env.LUA_INIT_5_4 = run.locales, 'assert(os.setlocale "de_DE.UTF-8")'
+    env.LOCPATH, env[run.LUA_INIT] = run.locales, 'assert(os.setlocale "de_DE.UTF-8")'
     assert.same(plain, (ask("--rank", env)))
     assert.equal("2.5e-06", run.script('io.write(require("clinfo.base.json").value(2.5e-6))', { env = env }).stdout)
   end)

@@ -1,4 +1,5 @@
 local cl = require "clinfo"
+local compiler = require "spec.support.compiler"
 local compute = require "spec.support.compute"
 local drivers = require "spec.support.drivers"
 local fake = require "spec.support.fake"
@@ -131,7 +132,7 @@ describe("lifetimes:", function()
       Kept = require("clinfo").createContext():createBuffer("int", 1)
       Array = require("clinfo").array
     ]]
-    local result = run.command({ "lua5.4", "-e", code }, { env = fake.env(fake.machine {}) })
+    local result = run.command({ run.lua, "-e", code }, { env = fake.env(fake.machine {}) })
     assert.matches("^true\tfalse\t.*the Lua state is closing", result.stdout)
     assert.equal(0, result.status)
   end)
@@ -209,10 +210,7 @@ describe("lifetimes:", function()
   end)
 
   it("a forked child gets a clear error, and leaves the parent's objects alone", function()
-    local library = run.tempdir() .. "/fork.so"
-    local build =
-      run.command { "sh", "-c", "cc -shared -fPIC $(pkg-config --cflags lua5.4) spec/support/fork.c -o " .. library }
-    assert.equal(0, build.status, build.stderr)
+    local library = compiler.library "spec/support/fork.c"
     local output = compute.script(([[
       local cell, plain = context:createBuffer("int", { 4 }), cl.array("int", { 3 })
       local status = package.loadlib(%q, "fork_and_wait")()

@@ -37,7 +37,7 @@ describe("the doctor, on live devices", function()
       env[case[2]] = false
       local findings = examineLive(env)
       assert.equal("fault empty-platform", doctor.summary(findings))
-      local cured = findings[1].cure .. [[; lua5.4 -e 'print(#require("clinfo").listCLDevices() > 0)']]
+      local cured = findings[1].cure .. "; " .. run.lua .. [[ -e 'print(#require("clinfo").listCLDevices() > 0)']]
       assert.equal("true\n", run.command({ "sh", "-c", cured }, { env = env }).stdout)
     end)
   end
@@ -73,7 +73,7 @@ describe("the doctor, on live devices", function()
     local cure, others = printed:match "(export CLINFO_DEVICE[^\n]*)(.*)"
     assert.equal("export CLINFO_DEVICE='gpu|cpu,!0:1,!0:0,!0:2'", cure)
     assert.not_matches("export CLINFO_DEVICE", others)
-    local cured = cure .. [[; lua5.4 -e 'print(require("clinfo").select().address)']]
+    local cured = cure .. "; " .. run.lua .. [[ -e 'print(require("clinfo").select().address)']]
     assert.equal("1:0\n", run.command({ "sh", "-c", cured }, { env = env }).stdout)
   end)
 

@@ -1,3 +1,4 @@
+local compiler = require "spec.support.compiler"
 local fake = require "spec.support.fake"
 local host = require "spec.support.host"
 local run = require "spec.support.run"
@@ -11,7 +12,7 @@ describe("embedding", function()
   end)
 
   it("has a header that is valid C99 and C++", function()
-    local flags = " -Wall -Wextra -pedantic -Werror -Iinclude $(pkg-config --cflags lua5.4) "
+    local flags = " -Wall -Wextra -pedantic -Werror -Iinclude " .. compiler.INCLUDES .. " "
     shell("cc -std=c99 -fsyntax-only" .. flags .. "examples/host.c")
     local object = run.tempdir() .. "/host.o"
     shell("c++ -x c++ -std=c++11 -DLINK_CLINFO -c" .. flags .. 'examples/host.c -o "$0"', object)

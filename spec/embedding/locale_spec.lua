@@ -38,9 +38,9 @@ describe("under a host's locale", function()
   for _, part in ipairs(PARTS) do
     it(("the module's output is that of the C locale: %s"):format(part[1]), function()
       local env, folder = part[2](), run.tempdir()
-      env.LOCPATH, env.LUA_INIT_5_4 = run.locales, false
+      env.LOCPATH, env[run.LUA_INIT] = run.locales, false
       local function output(...)
-        local result = run.command({ "lua5.4", SCENARIO, part[1], folder, ... }, { env = env })
+        local result = run.command({ run.lua, SCENARIO, part[1], folder, ... }, { env = env })
         assert.equal(0, result.status, result.stderr)
         return (result.stdout:gsub("^.*\f\n", ""))
       end

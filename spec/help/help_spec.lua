@@ -143,7 +143,7 @@ describe("cl.help", function()
   end)
 
   it("prints in the REPL, and starts no driver", function()
-    local result = run.command({ "lua5.4", "-e", 'cl = require "clinfo"', "-i" },
+    local result = run.command({ run.lua, "-e", 'cl = require "clinfo"', "-i" },
       { stdin = 'cl.help "finish"\nrequire("clinfo.core").isLoaded()\n' })
     assert.matches("queue:finish%(%)\n  Waits for every command.*false\n", result.stdout)
   end)

@@ -17,7 +17,7 @@ describe("under the oclgrind command, with PoCL registered,", function()
   end
 
   it("a script runs on the simulator, which reports a stray access with the kernel's line", function()
-    local output, report = simulated("lua5.4", "-e", [[
+    local output, report = simulated(run.lua, "-e", [[
       local cl = require "clinfo"
       cl.initialize { isolate = true }
       local context = cl.createContext()

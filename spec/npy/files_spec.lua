@@ -154,7 +154,7 @@ describe("saving an array", function()
     local folder = run.tempdir()
     run.write(folder .. "/x.npy", "old")
     local result = run.command({
-      "sh", "-c", [[trap '' XFSZ; ulimit -f 8; exec lua5.4 -e "$0"]],
+      "sh", "-c", [[trap '' XFSZ; ulimit -f 8; exec "$0" -e "$1"]], run.lua,
       ([[print(require "clinfo".array("float", 1 << 20):save %q)]]):format(folder .. "/x.npy"),
     })
     assert.matches("^nil\t.*x%.npy: File too large", result.stdout)

@@ -32,7 +32,7 @@ describe("a benchmark's row", function()
   end)
 
   it("is refused by a name that is unknown, before anything runs", function()
-    local result = run.command { "lua5.4", "bench/main.lua", "field", "lanch" }
+    local result = run.command { run.lua, "bench/main.lua", "field", "lanch" }
     assert.same({ "", 2 }, { result.stdout, result.status })
     assert.matches("unknown row 'lanch'; did you mean 'launch'?", result.stderr, 1, true)
   end)
@@ -41,7 +41,7 @@ end)
 describe("a benchmark's rounds", function()
   local function count(seconds)
     local script = [[local last; for round in require("bench.rounds").upTo(7) do last = round end; io.write(last)]]
-    return run.command { "env", "BENCH_SECONDS=" .. seconds, "lua5.4", "-e", script }.stdout
+    return run.command { "env", "BENCH_SECONDS=" .. seconds, run.lua, "-e", script }.stdout
   end
 
   it("end early when the row's time is used up, but not before the third", function()

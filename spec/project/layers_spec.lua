@@ -11,7 +11,7 @@ local FORWARDER = 'function Thing:climb()\n  return require("clinfo.high").climb
 
 -- Runs the checker on a tree of these files, under LAYERS.
 local function check(files)
-  local tree, argv = run.tempdir(), { "lua5.4", "scripts/check-layers" }
+  local tree, argv = run.tempdir(), { run.lua, "scripts/check-layers" }
   files["scripts/check-layers"], files["scripts/layers.lua"] = run.read "scripts/check-layers", LAYERS
   for path, text in pairs(files) do
     run.command({ "mkdir", "-p", path:match "^.*/" }, { cwd = tree })

@@ -4,7 +4,7 @@ local function check(path, text)
   local tree = run.tempdir()
   run.command({ "mkdir", "lua", "csrc" }, { cwd = tree })
   run.write(tree .. "/" .. path, text)
-  return run.command({ "lua5.4", run.root .. "/scripts/check-locale", path }, { cwd = tree })
+  return run.command({ run.lua, run.root .. "/scripts/check-locale", path }, { cwd = tree })
 end
 
 describe("scripts/check-locale", function()

@@ -51,7 +51,11 @@ static int at_allocation(lua_State *L) {
 
 static bool run_turn(char **words, lua_Integer turn) {
     struct plan plan = {0};
+#if LUA_VERSION_NUM >= 505
+    lua_State *L = plan.L = lua_newstate(allocate, &plan, 0);
+#else
     lua_State *L = plan.L = lua_newstate(allocate, &plan);
+#endif
     luaL_openlibs(L);
     lua_register(L, "atAllocation", at_allocation);
     int status = luaL_loadfile(L, words[0]);

@@ -1,20 +1,15 @@
--- Builds and runs the C programs of this folder, with the CC and CFLAGS of the environment.
+-- Builds and runs the C programs of this folder.
+local compiler = require "spec.support.compiler"
 local fake = require "spec.support.fake"
 local run = require "spec.support.run"
 
 local programs = { isLong = os.getenv "CLINFO_PROOF" == "long" }
 
-local LIBRARIES = { host = "$(pkg-config --cflags --libs lua5.4)", misuse = "-l:libOpenCL.so.1" }
+local LIBRARIES = { misuse = "-l:libOpenCL.so.1" }
 local built = {}
 
 function programs.run(name, arguments, options)
-  if not built[name] then
-    local path = run.tempdir() .. "/" .. name
-    local command = ('${CC:-cc} -std=c11 -pthread $CFLAGS spec/proof/%s.c -o "$0" %s'):format(name, LIBRARIES[name])
-    local result = run.command { "sh", "-c", command, path }
-    assert(result.status == 0, result.stderr)
-    built[name] = path
-  end
+  built[name] = built[name] or compiler.program(("spec/proof/%s.c"):format(name), LIBRARIES[name])
   return run.command({ built[name], table.unpack(arguments) }, options)
 end
 
@@ -31,7 +26,7 @@ end
 
 -- Runs a script of this folder in the host.
 function programs.host(threads, script, arguments, options)
-  options.env.LUA_PATH_5_4 = run.root .. "/?.lua;" .. package.path
+  options.env[run.LUA_PATH] = run.root .. "/?.lua;" .. package.path
   options.timeout = programs.isLong and 3600 or nil
   local path = ("%s/spec/proof/%s.lua"):format(run.root, script)
   return programs.run("host", { threads, path, table.unpack(arguments) }, options)

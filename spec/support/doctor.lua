@@ -59,7 +59,7 @@ local mayMount
 -- The findings. options: env, timeout, before (Lua code), and bare (shell commands that furnish a bare machine).
 function doctor.examine(options)
   local script = run.write(run.tempdir() .. "/doctor.lua", SCRIPT:format(options.before or "", options.timeout or 60))
-  local argv, env = { "lua5.4", script }, { OCL_ICD_FILENAMES = false, OPENCL_VENDOR_PATH = false }
+  local argv, env = { run.lua, script }, { OCL_ICD_FILENAMES = false, OPENCL_VENDOR_PATH = false }
   if options.bare then
     mayMount = mayMount or run.command({ "unshare", "-rm", "mount", "-t", "tmpfs", "none", "/dev" }).status == 0
     if not mayMount then
@@ -67,7 +67,7 @@ function doctor.examine(options)
     end
     env.OCL_ICD_VENDORS, env.LD_LIBRARY_PATH = false, false
     argv = { "unshare", "-rm", "sh", "-c", BARE:format(options.bare), "sh", run.tempdir(),
-      os.getenv "LD_LIBRARY_PATH" or "", "lua5.4", script }
+      os.getenv "LD_LIBRARY_PATH" or "", run.lua, script }
   end
   for name, value in pairs(options.env) do
     env[name] = value

@@ -110,7 +110,7 @@ end
 
 -- Returns the output of an example and the folder that it ran in. All but the analysis check their own result.
 local function runExample(root, name, driver, ...)
-  local argv, folder = { "lua5.4", ("%s/examples/%s.lua"):format(root, name), ... }, run.tempdir()
+  local argv, folder = { run.lua, ("%s/examples/%s.lua"):format(root, name), ... }, run.tempdir()
   if name == "matmul" then
     table.insert(argv, 2, "-e" .. STOP_CLOCK)
   end

@@ -1,6 +1,7 @@
 -- Builds and runs C hosts of the module, with the header of this checkout or of a released one.
 local assert = require "luassert"
 local busted = require "busted"
+local compiler = require "spec.support.compiler"
 local fake = require "spec.support.fake"
 local run = require "spec.support.run"
 
@@ -21,12 +22,11 @@ function host.library()
   return run.build .. "/libclinfo.a"
 end
 
--- With the CC and CFLAGS of the environment, as the library is. `source` is a path from `root`.
+-- `source` is a path from `root`.
 function host.compile(root, source, ...)
-  local path = run.tempdir() .. "/host"
-  host.shell('${CC:-cc} -std=c11 -pthread $CFLAGS -o "$0" "$@" $(pkg-config --cflags --libs lua5.4) -l:libOpenCL.so.1',
-    path, "-I" .. root .. "/include", root .. "/" .. source, ...)
-  return path
+  local words = { "-I" .. root .. "/include", root .. "/" .. source, ... }
+  table.insert(words, "-l:libOpenCL.so.1")
+  return compiler.program(table.unpack(words))
 end
 
 -- The output of a host that must end well and in silence, given any number of tables of variables.

@@ -12,8 +12,8 @@ function reference.spell(receiver, name)
 end
 
 local function addQualified(names, text)
-  for code in text:gmatch "`([^`]+)`" do
-    code = code:gsub('%b""', "")
+  for span in text:gmatch "`([^`]+)`" do
+    local code = span:gsub('%b""', "")
     for receiver, mark, after in code:gmatch "(%w+)([:.])()" do
       local name = code:match("^[%a_][%w_]*", after)
       if name and reference.spell(receiver, name) == receiver .. mark .. name then

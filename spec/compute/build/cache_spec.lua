@@ -204,7 +204,8 @@ describe("the program cache", function()
     ]])
     local env = fake.env { platforms = { fake.platform("3.0", { devices = { fake.device "3.0" } }) } }
     env.CLINFO_CACHE = folder
-    local result = run.command({ "sh", "-c", 'for i in 1 2 3 4; do lua5.4 "$0" & done; wait', path }, { env = env })
+    local line = 'for i in 1 2 3 4; do "$@" & done; wait'
+    local result = run.command({ "sh", "-c", line, "sh", run.lua, path }, { env = env })
     assert.same({ ("done\n"):rep(4), "", 20 }, { result.stdout, result.stderr, #entriesIn(folder) })
   end)
 

@@ -74,7 +74,7 @@ describe("cl.initialize with isolate", function()
   it("works in a host that ignores SIGCHLD and has closed its standard input and errors", function()
     local env = fake.env(driver("x", { call = "load", abort = true }), driver "a")
     local script = run.write(run.tempdir() .. "/host.lua", 'local cl = require "clinfo"' .. START:format(20))
-    local host = 'exec env --ignore-signal=CHLD lua5.4 "$0" <&- 2>&-'
+    local host = ('exec env --ignore-signal=CHLD %s "$0" <&- 2>&-'):format(run.lua)
     local result = run.command({ "sh", "-c", host, script }, { env = env })
     assert.matches("\tcrashed %(Aborted%) while starting\na\n$", result.stdout)
   end)

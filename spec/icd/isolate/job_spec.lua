@@ -13,7 +13,7 @@ local SPAWN = [[
     local log <close> = assert(io.open(os.getenv "JOB_LOG", "a"))
     log:write(chunk, "\n")
     local stub = ("io.write(assert(load(%q))())"):format(chunk)
-    local pipe = assert(io.popen("ulimit -c 0; exec lua5.4 -E -e " .. quote(stub)))
+    local pipe = assert(io.popen("ulimit -c 0; exec ]] .. run.lua .. [[ -E -e " .. quote(stub)))
     return setmetatable({
       read = function() return pipe:read(4096) end,
       finish = function() return pipe:close() and "done" or "Aborted", "", "" end,
@@ -24,7 +24,7 @@ local SPAWN = [[
 -- `start(options)` must have the same result with forked and with spawned children, one of which does the named job.
 local function assertSpawns(name, env, start)
   local forked = start { env = env }
-  env.LUA_INIT_5_4, env.JOB_LOG = SPAWN, run.write(run.tempdir() .. "/jobs", "")
+  env[run.LUA_INIT], env.JOB_LOG = SPAWN, run.write(run.tempdir() .. "/jobs", "")
   local spawned = start { env = env }
   assert.same(forked, spawned)
   assert.matches(('["name"]="%s"'):format(name), run.read(env.JOB_LOG), 1, true)

@@ -30,7 +30,7 @@ local LIST = [[
 local function list(env, timeout)
   env.TMPDIR = run.tempdir()
   local script = run.write(run.tempdir() .. "/list.lua", LIST:format(NAMES, timeout or 20))
-  local result = run.command({ "sh", "-c", 'ulimit -c "$(ulimit -Hc)"; exec lua5.4 "$0"', script },
+  local result = run.command({ "sh", "-c", 'ulimit -c "$(ulimit -Hc)"; exec "$0" "$1"', run.lua, script },
     { env = env, cwd = env.TMPDIR })
   assert.equal(0, result.status, result.stderr)
   assert.same({}, broken.filesIn(env.TMPDIR))

@@ -69,7 +69,7 @@ end)
 describe("lua-clinfo --bench", function()
   it("gives the reason for a device that cannot be measured, and measures the next", function()
     local env = fake.env(fake.machine { buildError = "no compiler today" }, "pocl")
-    local result = run.command({ "lua5.4", "scripts/lua-clinfo", "--bench" }, { env = env })
+    local result = run.command({ run.lua, "scripts/lua-clinfo", "--bench" }, { env = env })
     assert.matches("^device 0:0[^\n]*\n  not measured: clBuildProgram: CL_BUILD_PROGRAM_FAILURE %(%-11%)\n\ndevice 1:0",
       result.stdout)
     assert.matches("\n  single precision  [%d.]+ %a?FLOP/s, %d+%% of the estimated ", result.stdout)

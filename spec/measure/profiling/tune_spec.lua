@@ -126,7 +126,7 @@ describe("queue:tune on a device with tight limits", function()
     it("on a terminal, and erases it after an error", function()
       local path = run.write(run.tempdir() .. "/tune.lua", 'local cl = require "clinfo"\n' .. FAILING)
       local onTerminal = "import pty, sys; pty.spawn(sys.argv[1:])"
-      local result = run.command({ "/usr/bin/python3", "-c", onTerminal, "lua5.4", path }, { env = fake.env(MACHINE) })
+      local result = run.command({ "/usr/bin/python3", "-c", onTerminal, run.lua, path }, { env = fake.env(MACHINE) })
       local last = "[######..............] 1/3 tuning work: 2"
       assert.equal(last .. "\r" .. (" "):rep(#last) .. "\r", result.stdout:sub(-2 * #last - 2))
     end)

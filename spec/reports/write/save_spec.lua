@@ -78,7 +78,7 @@ describe("machine:save", function()
       io.write " after"]])
     for _, target in ipairs { "/dev/fd/1", "/dev/stdout", "/proc/self/fd/1" } do
       for redirection, kept in pairs { [">>"] = "old ", [">"] = "" } do
-        local line = ('lua5.4 "$1" "$2" %s "$3"'):format(redirection)
+        local line = ('%s "$1" "$2" %s "$3"'):format(run.lua, redirection)
         run.command { "sh", "-c", line, "sh", script, target, run.write(path, "old ") }
         assert.equal(kept .. 'before { "platforms" : [  ] } after', run.read(path))
       end
@@ -96,7 +96,7 @@ describe("machine:save", function()
       return pending "only root can make another user's file"
     end
     local code = ('assert(require("clinfo").parse("Number of platforms  0"):save(%q))'):format(path)
-    for _, argv in ipairs { { "lua5.4", "-e", code }, { "setpriv", "--bounding-set=-chown", "lua5.4", "-e", code } } do
+    for _, argv in ipairs { { run.lua, "-e", code }, { "setpriv", "--bounding-set=-chown", run.lua, "-e", code } } do
       run.write(path, "old")
       local result = run.command(argv)
       assert.equal(0, result.status, result.stderr)
@@ -112,7 +112,7 @@ describe("machine:save", function()
       [[local laptop = require("clinfo.model.machine").fromDescription(require("spec.support.fake_machines").laptop())
       print(laptop:save(...))]]
     )
-    local result = run.command { "sh", "-c", 'trap "" XFSZ; ulimit -f 2; exec lua5.4 "$@"', "sh", script, path }
+    local result = run.command { "sh", "-c", 'trap "" XFSZ; ulimit -f 2; exec "$@"', "sh", run.lua, script, path }
     assert.equal(("nil\t%s: File too large\n"):format(path), result.stdout)
     assert.equal("old", run.read(path))
     assert.same({ "machine.json" }, namesIn(folder))
