@@ -78,6 +78,11 @@ typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
     X(clCreateProgramWithIL, 210, NOTHING) \
     X(clBuildProgram, 100, OBJECT, cl_int, cl_program, cl_uint, const cl_device_id *, const char *, \
       program_callback, void *) \
+    X(clCompileProgram, 120, OBJECT, cl_int, cl_program, cl_uint, const cl_device_id *, const char *, cl_uint, \
+      const cl_program *, const char **, program_callback, void *) \
+    X(clLinkProgram, 120, OBJECT, cl_program, cl_context, cl_uint, const cl_device_id *, const char *, \
+      cl_uint, const cl_program *, program_callback, void *, cl_int *) \
+    X(clRetainProgram, 100, NOTHING) \
     X(clReleaseProgram, 100, OBJECT, cl_int, cl_program) \
     X(clGetProgramInfo, 100, NOTHING) \
     X(clGetProgramBuildInfo, 100, NOTHING) \

@@ -11,6 +11,11 @@ static const char own_prefix_key;
 static const char last_failure_key;
 enum { FAILED_CALL_SLOT = 1, FAILED_MESSAGE_SLOT };
 
+static bool is_own(const char *source, const char *folder, size_t length) {
+    return length > 0 && strncmp(source, folder, length) == 0 &&
+           (source[length] == '/' || source[length] == LUA_DIRSEP[0]);
+}
+
 static void push_script_position(lua_State *L) {
     size_t length = 0;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &own_prefix_key);
@@ -19,7 +24,7 @@ static void push_script_position(lua_State *L) {
     lua_Debug frame;
     for (int level = 1; lua_getstack(L, level, &frame); level++) {
         lua_getinfo(L, "Sl", &frame);
-        if (frame.currentline > 0 && (length == 0 || strncmp(frame.source, prefix, length) != 0)) {
+        if (frame.currentline > 0 && !is_own(frame.source, prefix, length)) {
             luaL_where(L, level);
             return;
         }
@@ -125,7 +130,7 @@ static int core_mark_own_folder(lua_State *L) {
     if (!lua_getstack(L, 1, &caller) || !lua_getinfo(L, "S", &caller))
         return 0;
     const char *slash = strrchr(caller.source, LUA_DIRSEP[0]);
-    lua_pushlstring(L, caller.source, slash != NULL ? (size_t)(slash - caller.source) + 1 : 0);
+    lua_pushlstring(L, caller.source, slash != NULL ? (size_t)(slash - caller.source) : 0);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &own_prefix_key);
     return 0;
 }

@@ -1,6 +1,8 @@
 /* Programs: from source, binaries or SPIR-V. */
 #include "compute/program.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "query/platform.h"
@@ -106,6 +108,101 @@ static int core_build_program(lua_State *L) {
     return 1;
 }
 
+static void check_programs(lua_State *L, int list, const context *owner, cl_program *ids, cl_uint count) {
+    for (cl_uint i = 0; i < count; i++) {
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        ids[i] = ((handle *)check_in_context(L, -1, &program_type, owner))->id;
+        lua_pop(L, 1);
+    }
+}
+
+/* compileProgram(program, devices, options, headers, their names) -> status */
+static int core_compile_program(lua_State *L) {
+    cl_uint count, header_count;
+    const char *options = check_string(L, 3, "the options", NULL);
+    cl_device_id *ids = push_id_list(L, 2, &count);
+    cl_program *headers = push_id_list(L, 4, &header_count);
+    const char **names = push_id_list(L, 4, &header_count);
+    handle *self = check_program(L, 1);
+    check_members(L, 2, context_of(self), ids, count);
+    check_programs(L, 4, context_of(self), headers, header_count);
+    for (cl_uint i = 0; i < header_count; i++) {
+        lua_rawgeti(L, 5, (lua_Integer)i + 1);
+        names[i] = check_string(L, -1, "a header's name", NULL);
+        lua_pop(L, 1);
+    }
+    bool has_headers = header_count > 0;
+    lua_pushinteger(L, opencl.clCompileProgram(self->id, count, ids, options, header_count,
+                                               has_headers ? headers : NULL, has_headers ? names : NULL, NULL,
+                                               NULL));
+    return 1;
+}
+
+/* What clLinkProgram is given. */
+typedef struct link_request {
+    cl_context context;
+    cl_uint device_count, input_count;
+    cl_device_id *devices;
+    cl_program *inputs;
+    const char *options;
+} link_request;
+
+/* Where a link's callback leaves its program. Of the callback and the caller, the later one frees it. */
+typedef _Atomic(void *) mailbox;
+
+static void CL_CALLBACK keep_program(cl_program id, void *data) {
+    if (id == NULL || opencl.clRetainProgram(id) != CL_SUCCESS)
+        return;
+    if (atomic_exchange((mailbox *)data, id) != NULL) {
+        opencl.clReleaseProgram(id);
+        free(data);
+    }
+}
+
+static cl_program call_linker(const link_request *request, mailbox *box, cl_int *status) {
+    return opencl.clLinkProgram(request->context, request->device_count, request->devices, request->options,
+                                request->input_count, request->inputs, box != NULL ? keep_program : NULL,
+                                (void *)box, status);
+}
+
+/* PoCL and Clover show the program of a failed link, which has the log, only to a callback. */
+static cl_program catch_failed_link(const link_request *request) {
+    mailbox *box = calloc(1, sizeof *box);
+    if (box == NULL)
+        return NULL;
+    cl_int status;
+    cl_program returned = call_linker(request, box, &status);
+    if (returned != NULL)
+        opencl.clReleaseProgram(returned);
+    cl_program caught = atomic_exchange(box, (void *)box);
+    if (caught != NULL)
+        free((void *)box);
+    return caught;
+}
+
+/* linkPrograms(context, devices, options, programs) -> status, program | nil; a link that fails may still
+ * give a program, for its log */
+static int core_link_programs(lua_State *L) {
+    link_request request = {.options = check_string(L, 3, "the options", NULL)};
+    request.devices = push_id_list(L, 2, &request.device_count);
+    request.inputs = push_id_list(L, 4, &request.input_count);
+    handle *self = handle_new(L, &program_type, 1);
+    context *owner = check_context(L, 1);
+    check_members(L, 2, owner, request.devices, request.device_count);
+    check_programs(L, 4, owner, request.inputs, request.input_count);
+    request.context = owner->base.id;
+    cl_int status = CL_SUCCESS;
+    cl_program id = call_linker(&request, NULL, &status);
+    if (id == NULL && status == CL_LINK_PROGRAM_FAILURE)
+        id = catch_failed_link(&request);
+    lua_pushinteger(L, id == NULL && status == CL_SUCCESS ? CL_OUT_OF_RESOURCES : status);
+    if (id == NULL)
+        return 1;
+    handle_open(self, id, &owner->base, 0);
+    lua_insert(L, -2);
+    return 2;
+}
+
 static void ask_log(lua_State *L, size_t size, void *value, size_t *size_out) {
     handle *self = check_program(L, 1);
     const context *owner = context_of(self);
@@ -153,6 +250,8 @@ void open_program(lua_State *L) {
         {"programFromIL", core_program_from_il},
         {"swapPrograms", core_swap_programs},
         {"buildProgram", core_build_program},
+        {"compileProgram", core_compile_program},
+        {"linkPrograms", core_link_programs},
         {"buildLog", core_build_log},
         {"programBinaries", core_program_binaries},
         {NULL, NULL},

@@ -235,6 +235,14 @@ function Context:createProgramWithIL(module)
   return sources.fromIL(self, module)
 end
 
+---Links compiled programs and libraries into a program that is ready for `createCLKernel`, or into a library.
+---@param programs clinfo.Program|clinfo.Program[]
+---@param options? string|(string|clinfo.Device)[] for the linker, such as "-create-library", and its devices
+---@return clinfo.Program
+function Context:link(programs, options)
+  return sources.link(self, programs, options)
+end
+
 ---Device memory: zeros for a count, else a copy of the data. As in JOCL, an array or a number of bytes needs no type.
 ---@param typeName clinfo.TypeName
 ---@param contents integer|clinfo.Data

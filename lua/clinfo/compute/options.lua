@@ -1,4 +1,5 @@
 -- Build options and defines.
+local cleanSource = require("clinfo.compute.build.text").clean
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local floats = require "clinfo.compute.build.floats"
@@ -39,6 +40,23 @@ end
 ---@field words string[]
 ---@field devices clinfo.Device[]
 ---@field listener function?
+---@field headers table<string, string>? by name
+---@field hasDefines boolean?
+
+---PoCL writes each header to a file of its name, so a name must not lead out of that folder.
+---@param request clinfo.BuildRequest
+---@param headers table
+local function addHeaders(request, headers)
+  request.headers = request.headers or {}
+  for name, source in next, headers do
+    local path = "/" .. errors.checkType(name, "string", "a header's name"):gsub("\\", "/") .. "/"
+    if path:find "/%.?%.?/" or path:find "[\0-\31:]" then
+      errors.raise("a header's name must be a relative path without '.' or '..', such as 'math/real.h', got '%s'",
+        printable(name))
+    end
+    request.headers[name] = cleanSource(source, ("header '%s'"):format(printable(name)))
+  end
+end
 
 ---@param request clinfo.BuildRequest
 ---@param item any
@@ -50,11 +68,11 @@ local function addItem(request, item)
   elseif core.typeOf(item) == "device" then
     table.insert(request.devices, item)
   elseif item ~= nil then
-    errors.raise("build takes options, a table of defines, devices and a listener, got %s", core.describe(item))
+    errors.raise("expected options, a table of defines, devices or a listener, got %s", core.describe(item))
   end
 end
 
----Sorts the arguments of `build`. In a table, the keyed items are defines.
+---Sorts the arguments of `build`, `compile` or `link`. In a table, the keyed items are defines, or the `headers`.
 ---@param ... any
 ---@return clinfo.BuildRequest
 function options.read(...)
@@ -65,7 +83,10 @@ function options.read(...)
     for key, value in pairs(printing.isPlain(item) and item or { item }) do
       if math.type(key) == "integer" then
         addItem(request, value)
+      elseif key == "headers" and type(value) == "table" then
+        addHeaders(request, value)
       else
+        request.hasDefines = true
         defines[#defines + 1] = options.define(key --[[@as string]], value)
       end
     end

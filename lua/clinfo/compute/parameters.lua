@@ -7,6 +7,7 @@ local imageKinds = require "clinfo.compute.image_kinds"
 local members = require "clinfo.compute.types.members"
 local neutral = require "clinfo.base.neutral"
 local probe = require "clinfo.compute.types.probe"
+local scopes = require "clinfo.compute.types.scopes"
 local signatures = require "clinfo.compute.signatures"
 local types = require "clinfo.compute.types"
 local wrapper = require "clinfo.compute.types.wrapper"
@@ -73,31 +74,33 @@ local function questionOn(parameter)
   return access and access .. " " .. name or name, { name = name, access = access }
 end
 
----Asks at once about every kernel's parameters, so that a program needs only one such probe.
+---Asks at once about the parameters of every kernel in a scope, so that it needs only one such probe.
 ---@param program clinfo.Program
-local function identifyAll(program)
+---@param scope clinfo.Scope
+local function identifyAll(program, scope)
   local wanted = {}
-  for _, signature in pairs(signatures.ofProgram(program)) do
+  for symbol, signature in pairs(signatures.ofProgram(program)) do
     for _, parameter in ipairs(signature) do
       local key, question = questionOn(parameter)
-      if key then
+      if key and scopes.ofKernel(program, symbol).facts == scope.facts then
         wanted[key] = question
       end
     end
   end
-  probe.identify(program, wanted)
+  probe.identify(scope, wanted)
 end
 
----@param program clinfo.Program
+---@param notes clinfo.KernelNotes
 ---@param parameter clinfo.Parameter
 ---@return string name OpenCL C's own for the type, if there is one and it is known; else the driver's
 ---@return clinfo.TypeFact? fact if the compiler has been asked
-local function resolve(program, parameter)
-  local facts, key = core.notesOf(program).facts, questionOn(parameter)
-  if key and not facts.types[key] then
-    identifyAll(program)
+local function resolve(notes, parameter)
+  local key = questionOn(parameter)
+  local scope = key and scopes.ofKernel(notes.program, notes.symbol)
+  if scope and not scope.facts.types[key] then
+    identifyAll(notes.program, scope)
   end
-  local fact = facts.types[key]
+  local fact = scope and scope.facts.types[key]
   return fact and fact.type or spellingOf(parameter), fact
 end
 
@@ -143,7 +146,7 @@ function parameters.describe(kernel, notes)
   for position = 1, notes.numArgs do
     local parameter = notes.signature and notes.signature[position]
     if parameter then
-      local name, fact = resolve(notes.program, parameter)
+      local name, fact = resolve(notes, parameter)
       local kind, image = kindOf(parameter, name, fact), imageIn(name)
       local isAlias = fact ~= nil or parameter.typeName:find "%[" ~= nil
       declarations[position] = declaration(parameter, kind, name)
@@ -184,17 +187,17 @@ end
 ---@return boolean hasChanged
 local function extend(kernel, position, names)
   local notes = core.notesOf(kernel)
-  local program, parameter = notes.program, notes.signature[position]
+  local scope, parameter = scopes.ofKernel(notes.program, notes.symbol), notes.signature[position]
   local struct = notes.structs[position] --[[@as clinfo.StructParameter]]
-  if not probe.layOut(program, { [struct.typeName] = names }) then
-    if probe.layOut(program, { [struct.typeName] = {} }) then
-      refuser(notes, position)("%s", members.explainFailure(program, struct.typeName, names))
+  if not probe.layOut(scope, { [struct.typeName] = names }) then
+    if probe.layOut(scope, { [struct.typeName] = {} }) then
+      refuser(notes, position)("%s", members.explainFailure(scope, struct.typeName, names))
     end
     notes.structs[position] = nil
     core.describeParameter(kernel, position, "hidden", parameter.name, parameter.typeName)
     return true
   end
-  local fact = core.notesOf(program).facts.types[struct.typeName]
+  local fact = scope.facts.types[struct.typeName]
   if fact == struct.fact then
     return false
   end
@@ -221,7 +224,7 @@ function core.learnStructs(kernel, first, ...)
     end
   end
   -- One probe serves all the arguments. If it fails, each is tried alone to find the one to blame.
-  probe.layOut(notes.program, wanted)
+  probe.layOut(scopes.ofKernel(notes.program, notes.symbol), wanted)
   local hasChanged = false
   for position = first, first + select("#", ...) - 1 do
     hasChanged = used[position] and extend(kernel, position, used[position]) or hasChanged

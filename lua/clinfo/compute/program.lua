@@ -5,6 +5,7 @@ local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local kernel = require "clinfo.compute.kernel"
+local linker = require "clinfo.compute.build.linker"
 local logs = require "clinfo.compute.build.logs"
 local options = require "clinfo.compute.options"
 local printable = require("clinfo.base.text").printable
@@ -15,31 +16,38 @@ local sortedKeys = require "clinfo.base.sorted_keys"
 local types = require "clinfo.compute.types"
 
 ---The outcome of the last build is noted, since PoCL claims success for devices that it left out.
----@class clinfo.ProgramNotes
----@field context clinfo.Context
+---@class clinfo.ProgramNotes: clinfo.Scope
 ---@field devices clinfo.Device[]
----@field create fun(): userdata makes it afresh in the driver
----@field source? string nil for a binary or SPIR-V
+---@field create? fun(devices?: clinfo.Device[]): userdata makes it afresh in the driver; nil for a linked program
+---@field source? string nil for a binary, SPIR-V or a linked program
 ---@field joined? clinfo.JoinedSource the source as the driver has it
 ---@field isBinary? boolean
 ---@field origin? clinfo.BinaryOrigin for a binary that `getBinaries` gave
 ---@field needsCompiler? boolean it is not to come from the cache
 ---@field recipe? clinfo.Recipe of the last build, if that succeeded
+---@field linkage? clinfo.Linkage in place of that, if it was compiled or linked
+---@field recompiled table<integer, clinfo.Program> the units that have been compiled again, by position
+---@field key? string of the last build in the cache
+---@field binaryType clinfo.BinaryType
 ---@field links table<string, string> the folders that the last build knew by another path
 ---@field cachedLogs? table<clinfo.Device, string> only if the last build came from the cache
 ---@field builtFor clinfo.Device[] empty unless the last build succeeded
 ---@field statuses table<clinfo.Device, "BUILD_SUCCESS"|"BUILD_ERROR">
 ---@field facts clinfo.ProgramFacts
----@field keepFacts? fun() to call after adding to the facts
----@field buildWith? clinfo.BuildWith
+---@field recoverSignatures? fun() adds to the facts the signatures that the driver has forgotten
 
----The last build again with more source; nil and the log if that fails.
----@alias clinfo.BuildWith fun(text: string, devices: clinfo.Device[]): clinfo.Program?, string?
+---What the last build, compilation or link made of it.
+---@alias clinfo.BinaryType "NONE"|"COMPILED_OBJECT"|"LIBRARY"|"EXECUTABLE"
+
+---The last build again with more source; nil if that fails.
+---@alias clinfo.BuildWith fun(more: string, devices: clinfo.Device[]): clinfo.Program?
 
 ---What has been learned about the last build, as plain data.
 ---@class clinfo.ProgramFacts
 ---@field signatures table<string, clinfo.Parameter[]> by kernel
 ---@field types table<string, clinfo.TypeFact> the compiler's answers, by type
+---@field units? { types: table<string, clinfo.TypeFact> }[] the same for each unit of a linked program
+---@field homes? table<string, integer|false> the unit of each kernel of a linked program; false if it has no source
 
 ---Source or a binary, which `build` makes into kernels.
 ---@class clinfo.Program: clinfo.OpenCLObject
@@ -48,6 +56,7 @@ local Program = {}
 
 local CL_PROGRAM_KERNEL_NAMES = 0x1168
 local CL_INVALID_KERNEL_NAME = -46
+local UNFINISHED = { COMPILED_OBJECT = "compiled but not linked", LIBRARY = "a library" }
 
 ---The context that it belongs to.
 ---@return clinfo.Context
@@ -62,7 +71,7 @@ function Program:getCLDevices()
 end
 
 ---The text that it was made from.
----@return string? source nil for a binary or SPIR-V
+---@return string? source nil for a binary, SPIR-V or a linked program
 function Program:getSource()
   return core.check(self, "program").source
 end
@@ -88,10 +97,10 @@ function Program:getBuildStatus(device)
   return printing.mark(statuses)
 end
 
----Whether it has been built for a device.
+---Whether it has been built or linked for a device, so that it gives kernels.
 ---@return boolean
 function Program:isExecutable()
-  return core.check(self, "program").builtFor[1] ~= nil
+  return core.check(self, "program").binaryType == "EXECUTABLE"
 end
 
 ---What the compiler said; without a device, for each that it spoke of, under that device's name if there are several.
@@ -138,21 +147,17 @@ local function renew(self)
   build.forget(notes)
 end
 
+---Reads the options, and readies the program for a run of the compiler.
 ---@param self clinfo.Program
----@param status integer
 ---@param request clinfo.BuildRequest
-local function raiseLog(self, status, request)
-  local hasLog, log = pcall(Program.getBuildLog, self)
-  log = hasLog and log ~= "" and log or "the options were: " .. table.concat(request.words, " ")
-  errors.raise("clBuildProgram: %s\n%s", errors.status(status), (log:gsub("\r", ""):gsub("[^\n\t]+", printable)))
-end
-
----Compiles and links, or raises with the build log. A build replaces the one before, for all devices.
----It takes, in any order: options, a table of defines, the devices to build for, a function to call afterwards.
----@param ... string|string[]|table<string, string|number|boolean>|clinfo.Device|fun(program: clinfo.Program)
----@return clinfo.Program self
-function Program:build(...)
-  local notes, request = core.check(self, "program"), options.read(...)
+---@return clinfo.Device[] devices
+---@return string[] words
+---@return string[] folders
+local function prepare(self, request)
+  local notes = core.notesOf(self)
+  if not notes.create then
+    errors.raise "a linked program cannot be built or compiled again: link its parts again instead"
+  end
   local devices = request.devices[1] and check.among(notes.devices, request.devices) or notes.devices
   local words, folders = options.parse(request, core.notesOf(notes.context).quirks)
   if notes.source then
@@ -161,22 +166,63 @@ function Program:build(...)
   if next(notes.statuses) then
     renew(self)
   end
-  local status = notes.source and build.fromSource(self, devices, words, folders)
-    or build.fromCode(self, devices, words)
+  return devices, words, folders
+end
+
+---@param self clinfo.Program
+---@param request clinfo.BuildRequest
+---@param call string
+---@param status integer
+---@return clinfo.Program self
+local function conclude(self, request, call, status)
   if status ~= 0 then
-    raiseLog(self, status, request)
-  end
-  if request.listener then
+    local hasLog, log = pcall(Program.getBuildLog, self)
+    build.raise(call, status, hasLog and log or "", request.words)
+  elseif request.listener then
     request.listener(self)
   end
   return self
 end
 
+---Compiles and links, or raises with the build log. A build replaces the one before, for all devices.
+---It takes, in any order: options, a table of defines, the devices to build for, a function to call afterwards.
+---@param ... string|string[]|table<string, string|number|boolean>|clinfo.Device|fun(program: clinfo.Program)
+---@return clinfo.Program self
+function Program:build(...)
+  local notes, request = core.check(self, "program"), options.read(...)
+  if request.headers then
+    errors.raise "build takes no headers: give them to compile, and then call context:link"
+  end
+  local devices, words, folders = prepare(self, request)
+  local status = notes.source and build.fromSource(self, devices, words, folders)
+    or build.fromCode(self, devices, words)
+  return conclude(self, request, "clBuildProgram", status)
+end
+
+---Compiles for `context:link`, or raises with the build log.
+---It takes what `build` takes, and `{ headers = { ["name.h"] = source } }` for the source to include.
+---@param ... string|string[]|table<string, any>|clinfo.Device|fun(program: clinfo.Program)
+---@return clinfo.Program self
+function Program:compile(...)
+  local notes, request = core.check(self, "program"), options.read(...)
+  linker.checkSupport(notes.context)
+  if notes.isBinary then
+    errors.raise "a binary cannot be compiled: give that of a compiled program or a library straight to context:link"
+  end
+  local devices, words, folders = prepare(self, request)
+  local status = notes.source and build.fromSource(self, devices, words, folders, request.headers or {})
+    or build.objectFromCode(self, devices, words)
+  return conclude(self, request, "clCompileProgram", status)
+end
+
 ---@param self clinfo.Program
 local function checkBuilt(self)
-  if not Program.isExecutable(self) then
-    local hasFailed = select(2, next(core.notesOf(self).statuses)) == "BUILD_ERROR"
+  local notes = core.check(self, "program")
+  if notes.binaryType == "NONE" then
+    local hasFailed = select(2, next(notes.statuses)) == "BUILD_ERROR"
     errors.raise("the program is not built: %s", hasFailed and "it failed; see getBuildLog()" or "call build() first")
+  elseif notes.binaryType ~= "EXECUTABLE" then
+    errors.raise("the program is %s: give it to context:link first", UNFINISHED[notes.binaryType])
   end
 end
 
@@ -277,14 +323,17 @@ end
 ---The compiled program by device, which `context:createProgram` takes back.
 ---@return table<clinfo.Device, string>
 function Program:getBinaries()
-  for _, name in ipairs(listedNames(self) or {}) do
-    checkNameFits(self, name)
+  local notes = core.check(self, "program")
+  if not UNFINISHED[notes.binaryType] then
+    for _, name in ipairs(listedNames(self) or {}) do
+      checkNameFits(self, name)
+    end
+    -- A kernel that cannot be made has no signature, but the others are still of use in the binary.
+    pcall(signatures.ofProgram, self)
   end
-  local notes, byDevice = core.notesOf(self), binaries.of(self)
-  -- A kernel that cannot be made has no signature, but the others are still of use in the binary.
-  pcall(signatures.ofProgram, self)
+  local byDevice = binaries.of(self)
   for _, binary in pairs(byDevice) do
-    binaries.remember(binary, { facts = notes.facts, recipe = notes.recipe })
+    binaries.remember(binary, { facts = notes.facts, recipe = notes.recipe, linkage = linker.plainLinkage(notes) })
   end
   return printing.mark(byDevice)
 end
@@ -303,6 +352,6 @@ resource.define("program", {
   fields = { ID = address, context = Program.getContext },
   describe = function(self)
     return self:isExecutable() and ("program {%s}"):format(table.concat(self:getKernelNames(), ", "))
-      or "program, not built"
+      or "program, " .. (UNFINISHED[core.notesOf(self).binaryType] or "not built")
   end,
 })

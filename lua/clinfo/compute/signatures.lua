@@ -13,6 +13,7 @@ local core = require "clinfo.core"
 local signatures = {}
 
 local CL_PROGRAM_KERNEL_NAMES, CL_KERNEL_NUM_ARGS = 0x1168, 0x1191
+local CL_KERNEL_ARG_INFO_NOT_AVAILABLE = -19
 
 ---What the source calls a kernel or a parameter that the driver has given this name.
 ---@param program clinfo.Program
@@ -39,7 +40,13 @@ function signatures.ofKernel(program, name, kernel, count)
   for position = 1, count do
     local parameter, status = core.readParameter(kernel, position)
     if not parameter then
-      return nil, status
+      local recover = notes.recoverSignatures
+      if recover and status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE then
+        notes.recoverSignatures = nil
+        recover()
+      end
+      known = notes.facts.signatures[name]
+      return known and #known == count and known or nil, status
     end
     parameter.name = signatures.sourceName(program, parameter.name)
     signature[position] = parameter

@@ -1,12 +1,14 @@
--- Making programs: from source, files, binaries or SPIR-V.
+-- Making programs: from source, files, binaries or SPIR-V, or by linking others.
 local binaries = require "clinfo.compute.build.binaries"
 local build = require "clinfo.compute.build"
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
-local joinSources = require("clinfo.compute.build.text").join
 local lineage = require "clinfo.compute.lineage"
+local linker = require "clinfo.compute.build.linker"
+local options = require "clinfo.compute.options"
 local sourceText = require "clinfo.base.source"
+local text = require "clinfo.compute.build.text"
 
 require "clinfo.compute.program"
 
@@ -27,14 +29,10 @@ end
 local function fromSources(context, list, paths)
   local texts = {}
   for position, source in ipairs(list) do
-    local text = io.type(source) == "file" and source:read "a" or source
-    if errors.checkType(text, "string", "the source"):find("\0", 1, true) then
-      errors.raise("source %d has a NUL byte, so it is not UTF-8 text: it may be UTF-16, or a binary", position)
-    end
-    -- A compiler skips a byte order mark only at the very start.
-    texts[position] = text:gsub("^\u{FEFF}", "")
+    local read = errors.checkType(io.type(source) == "file" and source:read "a" or source, "string", "the source")
+    texts[position] = text.clean(read, "source " .. position)
   end
-  local source, joined = table.concat(texts, "\n"), joinSources(context, texts, paths)
+  local source, joined = table.concat(texts, "\n"), text.join(context, texts, paths)
   if source == "" then
     errors.raise "the source is empty"
   end
@@ -49,19 +47,23 @@ end
 ---@param byDevice table<clinfo.Device, string>
 ---@return clinfo.Program
 local function fromBinaries(context, byDevice)
-  local wanted, list = {}, {}
+  local wanted, own = {}, {}
   for device in pairs(byDevice) do
     wanted[#wanted + 1] = device
   end
   local devices = check.among(context:getDevices(), wanted)
-  for position, device in ipairs(devices) do
-    list[position] = errors.checkType(byDevice[device], "string", "a binary")
-    binaries.check(context, device, list[position])
+  for _, device in ipairs(devices) do
+    own[device] = errors.checkType(byDevice[device], "string", "a binary")
+    binaries.check(context, device, own[device])
   end
-  local notes = build.notes(context, devices, function()
-    return core.programFromBinaries(context, devices, list)
+  local notes = build.notes(context, devices, function(targets)
+    local list = {}
+    for position, device in ipairs(targets or devices) do
+      list[position] = own[device]
+    end
+    return core.programFromBinaries(context, targets or devices, list)
   end)
-  notes.isBinary, notes.origin = true, binaries.originOf(list[1])
+  notes.isBinary, notes.origin = true, binaries.originOf(own[devices[1]])
   return make(notes)
 end
 
@@ -121,6 +123,68 @@ function sources.fromIL(context, module)
   return make(build.notes(context, context:getDevices(), function()
     return core.programFromIL(context, module, extensionOf)
   end))
+end
+
+---@param context clinfo.Context
+---@param input any
+---@param position integer
+---@return clinfo.Device[] devices those for which it can be linked
+local function linkableOn(context, input, position)
+  local notes = core.check(input, "program")
+  local isUnbuiltBinary = notes.isBinary and not next(notes.statuses)
+  if notes.context ~= context then
+    errors.raise("program %d belongs to another context", position)
+  elseif notes.binaryType == "EXECUTABLE" then
+    errors.raise("program %d is already executable: link takes what compile() gave, not what build() gave", position)
+  elseif notes.binaryType == "NONE" and not isUnbuiltBinary then
+    local advice = next(notes.statuses) and "it failed; see getBuildLog()" or "call compile() first"
+    errors.raise("program %d is not compiled: %s", position, advice)
+  end
+  return isUnbuiltBinary and notes.devices or notes.builtFor
+end
+
+---@param context clinfo.Context
+---@param inputs any[]
+---@param wanted clinfo.Device[] if there are none, those of the first input
+---@return clinfo.Device[]
+local function devicesToLink(context, inputs, wanted)
+  local devices = wanted[1] and check.among(context:getDevices(), wanted) or linkableOn(context, inputs[1], 1)
+  for position, input in ipairs(inputs) do
+    local places = {}
+    for place, device in ipairs(linkableOn(context, input, position)) do
+      places[device] = place
+    end
+    for place, device in ipairs(devices) do
+      if not places[device] then
+        errors.raise("program %d is not compiled for %s", position, device)
+      elseif places[device] ~= place and core.notesOf(context).quirks.linksByPosition then
+        errors.raise("this driver aborts unless program %d is compiled for just the devices of the link", position)
+      end
+    end
+  end
+  return devices
+end
+
+---@param context clinfo.Context
+---@param programs clinfo.Program|clinfo.Program[]
+---@param given any the linker's options, and the devices to link for
+---@return clinfo.Program
+function sources.link(context, programs, given)
+  local notes, request = core.check(context, "context"), options.read(given)
+  local inputs = type(programs) == "table" and table.move(programs, 1, #programs, 1, {}) or { programs }
+  if inputs[1] == nil then
+    errors.raise "link needs a list of at least one compiled program"
+  elseif request.hasDefines or request.headers or request.listener then
+    errors.raise "link takes only options and devices: give defines and headers to compile"
+  end
+  linker.checkSupport(context)
+  local devices = devicesToLink(context, inputs, request.devices)
+  for _, device in ipairs(devices) do
+    if device.linkerAvailable == false then
+      errors.raise("%s has no linker (CL_DEVICE_LINKER_AVAILABLE): it runs only finished binaries", device)
+    end
+  end
+  return lineage.adopt(context, linker.link(context, devices, inputs, (options.parse(request, notes.quirks))))
 end
 
 return sources

@@ -41,6 +41,11 @@ local neutral = require "clinfo.base.neutral"
 ---@field compilesForBinaries? boolean asking for a program's binaries and signatures compiles each of its kernels
 ---@field missesChangedHeaders? boolean its own cache goes by the source and the options alone
 ---@field failsWithoutParameters? boolean with -cl-kernel-arg-info, a kernel that has no parameters fails the build
+---@field linksWithoutTypes? boolean a linked kernel's parameters are told only if the link too has -cl-kernel-arg-info
+---@field linksByPosition? boolean a link aborts unless its devices are the first ones that each input was compiled for
+---@field linksInVersion11? boolean it has clCompileProgram and clLinkProgram, although it claims OpenCL 1.1
+---@field mixesSpirvVersions? boolean each source gets the lowest SPIR-V version that holds it, and a link refuses a mix
+---@field headerFolder? string where it puts the headers of clCompileProgram, and looks last or only for "name.h"
 ---@field needsSource? boolean its reports quote a kernel's line only if the program came from source
 
 ---@class clinfo.QuirkyDriver
@@ -80,6 +85,8 @@ local FAULTS = {
   { DRIVERS.pocl, "compilesForBinaries", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "copiesNoSubBuffers", seen = { "3.1", "6.0" }, mended = "7.1" },
   { DRIVERS.pocl, "failsOnManyGroups", seen = { "3.1", "7.1" }, refuses = true },
+  { DRIVERS.pocl, "linksByPosition", seen = { "3.1", "7.1" }, refuses = true },
+  { DRIVERS.pocl, "linksWithoutTypes", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "longestKernelName", value = 252, seen = { "3.1", "3.1" }, mended = "7.1", refuses = true },
   { DRIVERS.pocl, "missesImagesBehindTypedefs", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "missesSamplersBehindTypedefs", seen = { "3.1", "7.1" } },
@@ -98,9 +105,11 @@ local FAULTS = {
   { DRIVERS.rusticl, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "finishSkipsFlushed", seen = { "22.3", "22.3" }, mended = "25.0" },
   { DRIVERS.rusticl, "has32BitSizes", seen = { "22.3", "22.3" }, mended = "25.0", refuses = true },
+  { DRIVERS.rusticl, "headerFolder", value = "/tmp/openclon12", seen = { "22.3", "22.3" } },
   { DRIVERS.rusticl, "misplacesRowLayers", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "misplacesSubBuffersInImageCopies", seen = { "22.3", "26.1" } },
   { DRIVERS.rusticl, "missesChangedHeaders", seen = { "22.3", "22.3" } },
+  { DRIVERS.rusticl, "mixesSpirvVersions", seen = { "22.3", "22.3" } },
   { DRIVERS.rusticl, "movesNoBufferImages", seen = { "22.3", "22.3" } },
   { DRIVERS.rusticl, "runsNoImagesOverSubBuffers", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.rusticl, "takesAnyGroupSize", seen = { "22.3", "22.3" }, refuses = true },
@@ -117,11 +126,14 @@ local FAULTS = {
   { DRIVERS.clover, "crashesOnStrayOptions", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.clover, "failsOnManyGroups", seen = { "22.3", "22.3" }, refuses = true },
   { DRIVERS.clover, "has32BitOffsets", seen = { "22.3", "22.3" }, refuses = true },
+  { DRIVERS.clover, "headerFolder", value = "/tmp/clover", seen = { "22.3", "22.3" } },
+  { DRIVERS.clover, "linksInVersion11", seen = { "22.3", "22.3" } },
 
   { DRIVERS.oclgrind, "crashesOnStrayOptions", seen = { "21.10", "21.10" }, refuses = true },
   { DRIVERS.oclgrind, "failsOnManyGroups", seen = { "21.10", "21.10" }, refuses = true },
   { DRIVERS.oclgrind, "findsLocalsByName", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "flushRunsCommands", seen = { "21.10", "21.10" } },
+  { DRIVERS.oclgrind, "headerFolder", value = "/remapped", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "isSingleThreaded", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "missesSamplersBehindTypedefs", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "needsSource", seen = { "21.10", "21.10" } },

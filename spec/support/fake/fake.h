@@ -117,6 +117,7 @@ struct _cl_program {
     char *source, *options;
     bool from_source;
     cl_build_status status;
+    cl_program_binary_type type;
 };
 
 struct parameter {

@@ -66,40 +66,110 @@ static cl_program create_with_il(cl_context context, const void *module, size_t 
     return MADE(make_program(context, (const char *)module + sizeof spirv_magic, size - sizeof spirv_magic));
 }
 
-/* Why the program does not build for the device, as its log; NULL if it does. */
+/* Why the program does not build for the device, as its log; NULL if it does. Only a link assembles. */
 static const char *build_error(cl_program program, cl_device_id device) {
     const struct record *log = find_setting(&device->section, "buildError");
-    if (!log && strstr(program->options, "-cl-kernel-arg-info") && strstr(program->source, "()"))
+    if (!log && program->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE &&
+        strstr(program->options, "-cl-kernel-arg-info") && strstr(program->source, "()"))
         log = find_setting(&device->section, "emptySignatureError");
     return log ? log->payload : strstr(program->source, "#error");
 }
 
-static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
-                            const char *options, void (*listener)(cl_program, void *), void *data) {
-    (void)data;
-    ENTER("clBuildProgram", program, PROGRAM);
+/* The devices and the callback of a build, a compilation or a link. */
+struct targets {
+    cl_uint count;
+    const cl_device_id *devices;
+    void (*listener)(cl_program, void *);
+};
+
+static cl_int make_into(cl_program program, cl_program_binary_type type, struct targets targets,
+                        const char *options, cl_int failure) {
     cl_context context = program->base.context;
-    if (listener)
+    const cl_device_id *devices = targets.devices;
+    if (targets.listener)
         die("this driver calls nobody back");
-    if (!devices != !count)
+    if (!devices != !targets.count)
         return CL_INVALID_VALUE;
     if (program->base.holds)
         return CL_INVALID_OPERATION;
     program->options[0] = '\0';
     if (options)
         append(&program->options, options, strlen(options));
+    program->type = type;
     program->status = CL_BUILD_ERROR;
-    for (cl_uint i = 0; i < (devices ? count : context->device_count); i++) {
+    for (cl_uint i = 0; i < (devices ? targets.count : context->device_count); i++) {
         cl_device_id device = devices ? devices[i] : context->devices[i];
         if (devices && !has_device(context, device))
             return CL_INVALID_DEVICE;
         if (program->from_source && !number_answer(&device->section, CL_DEVICE_COMPILER_AVAILABLE, true))
             return CL_COMPILER_NOT_AVAILABLE;
         if (build_error(program, device))
-            return CL_BUILD_PROGRAM_FAILURE;
+            return failure;
     }
     program->status = CL_BUILD_SUCCESS;
     return CL_SUCCESS;
+}
+
+static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
+                            const char *options, void (*listener)(cl_program, void *), void *data) {
+    (void)data;
+    ENTER("clBuildProgram", program, PROGRAM);
+    return make_into(program, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, (struct targets){count, devices, listener},
+                     options, CL_BUILD_PROGRAM_FAILURE);
+}
+
+/* The headers are checked, but not read. */
+static cl_int compile_program(cl_program program, cl_uint count, const cl_device_id *devices,
+                              const char *options, cl_uint header_count, const cl_program *headers,
+                              const char **names, void (*listener)(cl_program, void *), void *data) {
+    (void)data;
+    ENTER("clCompileProgram", program, PROGRAM);
+    require_version(program, 12);
+    if (!headers != !header_count || !names != !header_count)
+        return CL_INVALID_VALUE;
+    for (cl_uint i = 0; i < header_count; i++) {
+        check_handle(headers[i], PROGRAM);
+        if (!names[i][0])
+            return CL_INVALID_VALUE;
+    }
+    return make_into(program, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
+                     (struct targets){count, devices, listener}, options, CL_COMPILE_PROGRAM_FAILURE);
+}
+
+/* A binary does not say what it is, so one that has not been built passes. */
+static bool is_linkable(cl_program program) {
+    return program->status == CL_BUILD_NONE
+               ? !program->from_source
+               : program->status == CL_BUILD_SUCCESS && program->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+}
+
+/* Joins the sources. The kernels' parameters are told only if every input was compiled to tell them. */
+static cl_program link_program(cl_context context, cl_uint count, const cl_device_id *devices,
+                               const char *options, cl_uint input_count, const cl_program *inputs,
+                               void (*listener)(cl_program, void *), void *data, cl_int *error) {
+    (void)data;
+    ENTER_MAKER("clLinkProgram", context, CONTEXT);
+    require_version(context, 12);
+    if (input_count == 0 || !inputs)
+        return REFUSE(CL_INVALID_VALUE);
+    for (cl_uint i = 0; i < input_count; i++) {
+        check_handle(inputs[i], PROGRAM);
+        if (inputs[i]->base.context != context || !is_linkable(inputs[i]))
+            return REFUSE(CL_INVALID_OPERATION);
+    }
+    cl_program program = make_program(context, "", 0);
+    program->from_source = true;
+    for (cl_uint i = 0; i < input_count; i++) {
+        append(&program->source, inputs[i]->source, strlen(inputs[i]->source));
+        append(&program->source, "\n", 1);
+        program->from_source = program->from_source && strstr(inputs[i]->options, "-cl-kernel-arg-info");
+    }
+    bool is_library = options && strstr(options, "-create-library");
+    cl_int code =
+        make_into(program, is_library ? CL_PROGRAM_BINARY_TYPE_LIBRARY : CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+                  (struct targets){count, devices, listener},
+                  program->from_source ? "-cl-kernel-arg-info" : "", CL_LINK_PROGRAM_FAILURE);
+    return finish_making(program, code, error);
 }
 
 static cl_int get_build_info(cl_program program, cl_device_id device, QUERY_PARAMETERS) {
@@ -140,7 +210,7 @@ static cl_int reply_binaries(struct reply reply, cl_program program, cl_uint que
 }
 
 static cl_int reply_kernels(struct reply reply, cl_program program, cl_uint query) {
-    if (program->status != CL_BUILD_SUCCESS)
+    if (program->status != CL_BUILD_SUCCESS || program->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
         return CL_INVALID_PROGRAM_EXECUTABLE;
     struct signature signature;
     char *names = allocate(1);
@@ -186,6 +256,8 @@ void install_programs(void) {
     dispatch.clCreateProgramWithBinary = create_with_binary;
     dispatch.clCreateProgramWithIL = create_with_il;
     dispatch.clBuildProgram = build_program;
+    dispatch.clCompileProgram = compile_program;
+    dispatch.clLinkProgram = link_program;
     dispatch.clGetProgramBuildInfo = get_build_info;
     dispatch.clGetProgramInfo = get_program_info;
     dispatch.clRetainProgram = retain_handle;

@@ -6,5 +6,7 @@
 ---@field programFromIL fun(context: clinfo.Context, module: string, extensionOf: clinfo.Platform?): userdata
 ---@field swapPrograms fun(program: clinfo.Program, other: clinfo.Program|userdata): boolean
 ---@field buildProgram fun(program: clinfo.Program, devices: clinfo.Device[], options: string): integer
+---@field compileProgram fun(program: clinfo.Program, devices: clinfo.Device[], options: string, headers: userdata[], names: string[]): integer
+---@field linkPrograms fun(context: clinfo.Context, devices: clinfo.Device[], options: string, inputs: clinfo.Program[]): integer, clinfo.Program?
 ---@field buildLog fun(program: clinfo.Program, device: clinfo.Device): string
 ---@field programBinaries fun(program: clinfo.Program, sizes: integer[]): string[]

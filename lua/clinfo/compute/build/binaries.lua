@@ -46,6 +46,7 @@ end
 ---@class clinfo.BinaryOrigin
 ---@field facts clinfo.ProgramFacts
 ---@field recipe? clinfo.Recipe
+---@field linkage? clinfo.Linkage
 
 -- The latest origins are also kept here, for a script that has no cache.
 local MOST_ORIGINS = 256

@@ -3,9 +3,9 @@
 -- A file is named by its key's checksum. It holds the checksum of its own rest, the whole key, and the data. Files are
 -- replaced in one step and never changed, so processes need no lock.
 local core = require "clinfo.core"
-local includes = require "clinfo.compute.build.includes"
 local neutral = require "clinfo.base.neutral"
 local plain = require "clinfo.base.plain"
+local system = require "clinfo.system"
 
 local cache = {}
 
@@ -16,20 +16,12 @@ local CHECKSUM_BYTES = 16
 local ENTRY_NAME = "^" .. ("[0-9a-f]"):rep(CHECKSUM_BYTES) .. "%.program"
 local UNFINISHED_NAME = ENTRY_NAME .. "%-......$"
 
----@param name string
----@return string? folder if the variable names one by its whole path
-local function folderIn(name)
-  local path = os.getenv(name)
-  return path and includes.isAbsolute(path) and path or nil
-end
-
 ---@return string? folder nil if there is to be no cache
 function cache.folder()
-  local chosen, home = os.getenv "CLINFO_CACHE" or "", folderIn "HOME"
-  if chosen ~= "" then
+  local chosen, base = system.setting "CLINFO_CACHE", system.cacheFolder()
+  if chosen then
     return chosen ~= "off" and chosen or nil
   end
-  local base = folderIn "XDG_CACHE_HOME" or home and home .. "/.cache"
   return base and base .. "/lua-clinfo/programs"
 end
 
@@ -81,7 +73,7 @@ local function trim(folder)
   for position, entry in ipairs(entries) do
     bytes = bytes + entry.size
     if position > MOST_ENTRIES or bytes > MOST_BYTES then
-      os.remove(entry.path)
+      core.removeFile(entry.path)
     end
   end
 end
@@ -113,7 +105,7 @@ end
 function cache.remove(key)
   local path = pathOf(key)
   if path then
-    os.remove(path)
+    core.removeFile(path)
   end
 end
 

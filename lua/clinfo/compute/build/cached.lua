@@ -29,25 +29,31 @@ local function keepFactsIn(notes, key, entry, list)
   end
 end
 
----Puts the program that the cache has under the key in place of one that has not been built.
----@param program clinfo.Program
+---Makes the program that the cache has under the key, and fills the notes with what was kept of it.
+---@param notes clinfo.ProgramNotes
 ---@param key string
----@return clinfo.CacheEntry? entry nil if there is none, or the driver refuses it
-function cached.restore(program, key)
-  local notes = core.notesOf(program)
+---@param binaryType clinfo.BinaryType
+---@return clinfo.Program? program without notes; nil if there is none, or the driver refuses it
+---@return string[]? words the options with which it built
+function cached.load(notes, key, binaryType)
   local entry, list = cache.load(key)
   if not (entry and list and #list == #notes.devices) then
     return nil
   end
-  local isMade, made = pcall(core.programFromBinaries, notes.context, notes.devices, list)
-  local loaded <close> = isMade and made --[[@as clinfo.Program]] or nil
+  local isMade, loaded = pcall(core.programFromBinaries, notes.context, notes.devices, list)
   local options = compiler.revealingTypes(notes.context, entry.words)
-  if not (loaded and core.buildProgram(loaded, notes.devices, options) == 0 and core.swapPrograms(program, loaded)) then
+  ---@cast loaded clinfo.Program
+  if not isMade or binaryType == "EXECUTABLE" and core.buildProgram(loaded, notes.devices, options) ~= 0 then
+    local _ <close> = isMade and loaded or nil
     cache.remove(key)
     return nil
   end
+  notes.facts, notes.links, notes.cachedLogs = entry.facts, entry.links, {}
+  for position, device in ipairs(notes.devices) do
+    notes.cachedLogs[device] = entry.logs[position]
+  end
   keepFactsIn(notes, key, entry, list)
-  return entry
+  return loaded, entry.words
 end
 
 ---@param program clinfo.Program
@@ -67,17 +73,19 @@ local function isWorthStoring(program, key)
   return true
 end
 
----@param program clinfo.Program just built from source, for all its devices
+---@param program clinfo.Program just built, compiled or linked, for all its devices
 ---@param key string
-function cached.store(program, key)
-  if not (cache.isWritable() and isWorthStoring(program, key)) then
+---@param words string[] the options with which it was
+function cached.store(program, key, words)
+  local notes, hasKernels = core.notesOf(program), program:isExecutable()
+  if not cache.isWritable() or hasKernels and not isWorthStoring(program, key) then
     return
+  elseif hasKernels then
+    signatures.ofProgram(program)
   end
-  local notes = core.notesOf(program)
-  signatures.ofProgram(program)
   local byDevice, list = binaries.of(program), {}
   ---@type clinfo.CacheEntry
-  local entry = { words = notes.recipe.words, logs = {}, links = notes.links, facts = notes.facts }
+  local entry = { words = words, logs = {}, links = notes.links, facts = notes.facts }
   for position, device in ipairs(notes.devices) do
     if not byDevice[device] then
       return

@@ -3,41 +3,50 @@ local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local environment = require "clinfo.compute.build.environment"
 local includes = require "clinfo.compute.build.includes"
+local sortedKeys = require "clinfo.base.sorted_keys"
+local system = require "clinfo.system"
 local words = require "clinfo.compute.build.words"
 
 local compiler = {}
 
-compiler.FAILURE = -11 -- CL_BUILD_PROGRAM_FAILURE
+---The statuses that blame the source: CL_BUILD_PROGRAM_FAILURE and CL_COMPILE_PROGRAM_FAILURE.
+compiler.FAILURES = { [-11] = true, [-15] = true }
 
 ---All that a build from source is made of, as plain data.
 ---@class clinfo.Recipe
 ---@field text string
 ---@field words string[] the options, without the folders
 ---@field folders string[] to look for headers in
+---@field given? table<string, string> the headers given to `compile`, by name; nil if the source is also to be linked
 ---@field headers? string the checksum of what it includes, if it includes anything
 ---@field isComplete boolean whether nothing else goes into it
 
 ---@param text string
 ---@param options string[]
 ---@param folders string[]
+---@param given? table<string, string>
 ---@return clinfo.Recipe
 ---@return string contents of what it includes
-function compiler.recipe(text, options, folders)
+function compiler.recipe(text, options, folders, given)
   local added, addedFolders = words.takeFolders(words.split(select(2, environment.read())))
   local contents, isComplete = includes.scan(
     text,
     table.move(options, 1, #options, #added + 1, added),
-    table.move(folders, 1, #folders, #addedFolders + 1, addedFolders)
+    table.move(folders, 1, #folders, #addedFolders + 1, addedFolders),
+    given
   )
   local headers = contents ~= "" and core.checksum(contents) or nil
-  return { text = text, words = options, folders = folders, headers = headers, isComplete = isComplete }, contents
+  return { text = text, words = options, folders = folders, given = given, headers = headers, isComplete = isComplete },
+    contents
 end
 
 ---Whether the headers are still as they were.
 ---@param recipe clinfo.Recipe
 ---@return boolean
+---@return string contents of what it includes now
 function compiler.isCurrent(recipe)
-  return compiler.recipe(recipe.text, recipe.words, recipe.folders).headers == recipe.headers
+  local now, contents = compiler.recipe(recipe.text, recipe.words, recipe.folders, recipe.given)
+  return now.headers == recipe.headers, contents
 end
 
 ---Links to folders whose names would need quotes, which PoCL 3.1 takes for part of the name. They last until it closes.
@@ -62,9 +71,9 @@ function Links:spell(folder, number)
   if not folder:find(NEEDS_QUOTES) then
     return folder
   end
-  local target, temporary = core.examineFile(folder), os.getenv "TMPDIR" or ""
-  local isUsable = temporary ~= "" and not temporary:find(NEEDS_QUOTES)
-  self.home = self.home or core.makeFolder((isUsable and temporary or "/tmp") .. "/clinfo-")
+  local target, temporary = core.examineFile(folder), system.temporaryFolder()
+  temporary = temporary:find(NEEDS_QUOTES) and system.DEFAULT_TEMPORARY_FOLDER or temporary
+  self.home = self.home or core.makeFolder(temporary .. "/clinfo-")
   local link = self.home and ("%s/%d"):format(self.home, number)
   if link and target and core.makeLink(link, target.realPath) then
     self.folders[link] = folder
@@ -97,9 +106,35 @@ end
 ---@param program clinfo.Program
 ---@param device clinfo.Device
 ---@return boolean
-local function hasFailedOnTypes(context, program, device)
+function compiler.hasFailedOnTypes(context, program, device)
   return core.notesOf(context).quirks.failsWithoutParameters == true
     and core.buildLog(program, device):find "ptxas[^\n]*Parsing error near '}'" ~= nil
+end
+
+local CLOSES_ITS_ITEMS = {
+  __close = function(programs)
+    for _, program in ipairs(programs) do
+      program:release()
+    end
+  end,
+}
+
+---@param context clinfo.Context
+---@param program clinfo.Program
+---@param devices clinfo.Device[]
+---@param options string
+---@param given? table<string, string> as in a recipe
+---@return integer status
+local function callDriver(context, program, devices, options, given)
+  if not given then
+    return core.buildProgram(program, devices, options)
+  end
+  local names = sortedKeys(given)
+  local headers <close> = setmetatable({}, CLOSES_ITS_ITEMS)
+  for position, name in ipairs(names) do
+    headers[position] = core.programFromSource(context, given[name] .. "\n")
+  end
+  return core.compileProgram(program, devices, options, headers, names)
 end
 
 ---@param context clinfo.Context
@@ -107,20 +142,47 @@ end
 ---@param devices clinfo.Device[]
 ---@param recipe clinfo.Recipe
 ---@param options string[] the recipe's words, or others in their place
+---@param hidesTypes? boolean the driver is not to note the types of the kernels' parameters
 ---@return integer status
 ---@return table<string, string> links for `logs.translate`
-function compiler.run(context, program, devices, recipe, options)
+function compiler.run(context, program, devices, recipe, options, hidesTypes)
   local links <close> = setmetatable({ folders = {} }, Links)
   local all, stamp = { table.unpack(options) }, headerStamp(context, recipe)
+  local givenFolder = next(recipe.given or {}) and core.notesOf(context).quirks.headerFolder
+  if givenFolder then
+    all[#all + 1], links.folders[givenFolder] = "-I " .. givenFolder, ""
+  end
   for position, folder in ipairs(recipe.folders) do
     table.insert(all, "-I " .. links:spell(folder, position))
   end
   all[#all + 1] = stamp and "-D CLINFO_HEADERS_" .. stamp
-  local status = core.buildProgram(program, devices, compiler.revealingTypes(context, all))
-  if status == compiler.FAILURE and hasFailedOnTypes(context, program, devices[1]) then
-    status = core.buildProgram(program, devices, table.concat(all, " "))
+  local spelt = hidesTypes and table.concat(all, " ") or compiler.revealingTypes(context, all)
+  local status = callDriver(context, program, devices, spelt, recipe.given)
+  if not hidesTypes and compiler.FAILURES[status] and compiler.hasFailedOnTypes(context, program, devices[1]) then
+    return compiler.run(context, program, devices, recipe, options, true)
   end
   return status, links.folders
+end
+
+---Runs the compiler again as the recipe says, on a new program. It does not warn again.
+---@param context clinfo.Context
+---@param devices clinfo.Device[]
+---@param recipe clinfo.Recipe
+---@param more string source to follow the recipe's own
+---@param hidesTypes? boolean
+---@return clinfo.Program? program without notes; nil if that fails, or the headers have changed
+---@return integer? status of a failure
+function compiler.rerun(context, devices, recipe, more, hidesTypes)
+  if not compiler.isCurrent(recipe) then
+    return nil
+  end
+  local program = core.programFromSource(context, ("%s\n\n%s"):format(recipe.text, more)) --[[@as clinfo.Program]]
+  local status = compiler.run(context, program, devices, recipe, { "-w", table.unpack(recipe.words) }, hidesTypes)
+  if status ~= 0 then
+    program:release()
+    return nil, status
+  end
+  return program
 end
 
 return compiler

@@ -1,7 +1,9 @@
 -- Which files a build can read. Without a preprocessor this errs on the safe side: an #include counts whatever the
 -- conditions around it, and in every folder where some driver would look.
 local core = require "clinfo.core"
+local sortedKeys = require "clinfo.base.sorted_keys"
 local sourceText = require "clinfo.base.source"
+local system = require "clinfo.system"
 local words = require "clinfo.compute.build.words"
 
 local includes = {}
@@ -16,25 +18,12 @@ local SELF_CONTAINED = { "^[^-@]", "^%-[DUWO]", "^%-cl%-", "^%-w$", "^%-include$
 
 ---@class clinfo.IncludeScan
 ---@field folders string[] where every name is looked for
+---@field given table<string, string> the headers that are in no file, by name
 ---@field record string[] each path that was tried, and what was there
 ---@field seen table<string, true> by real folder and name
 ---@field files integer
 ---@field bytes integer
 ---@field isComplete boolean
-
----@param path string
----@return string folder
----@return string name
-function includes.splitPath(path)
-  local folder, name = path:match "^(.*[/\\])(.*)$"
-  return folder or "./", name or path
-end
-
----@param name string
----@return boolean
-function includes.isAbsolute(name)
-  return name:find "^[/\\]" ~= nil or name:find "^[A-Za-z]:[/\\]" ~= nil
-end
 
 ---@param directive string what follows the # of a line
 ---@return string|false|nil name of the included file; false if it may read a file that it does not plainly name
@@ -72,7 +61,7 @@ local scanText
 ---@return boolean exists
 local function scanFile(scan, path)
   local file = core.examineFile(path)
-  local folder, name = includes.splitPath(path)
+  local folder, name = system.splitPath(path)
   local place = file and not file.isFolder and core.examineFile(folder)
   if not (file and place) then
     return false
@@ -98,9 +87,12 @@ end
 ---@param beside? string the folder of the file that includes it
 local function scanName(scan, name, beside)
   local isFound = false
-  if includes.isAbsolute(name) then
+  if system.isAbsolute(name) then
     isFound = scanFile(scan, name)
   else
+    for given in pairs(scan.given) do
+      isFound = isFound or ("/" .. given):sub(-#name - 1) == "/" .. name
+    end
     for _, folder in ipairs { beside or ".", table.unpack(scan.folders) } do
       isFound = scanFile(scan, folder .. "/" .. name) or isFound
     end
@@ -134,13 +126,19 @@ end
 ---@param text string the source
 ---@param options string[] without the folders
 ---@param folders string[]
+---@param given? table<string, string> headers that are in no file, by name
 ---@return string contents the paths and texts of all that it can include; it changes when any of those does
 ---@return boolean isComplete whether nothing else can change what the source compiles to
-function includes.scan(text, options, folders)
+function includes.scan(text, options, folders, given)
   ---@type clinfo.IncludeScan
   local scan = {
-    folders = { ".", table.unpack(folders) }, record = {}, seen = {}, files = 0, bytes = 0, isComplete = true,
+    folders = { ".", table.unpack(folders) }, given = given or {},
+    record = {}, seen = {}, files = 0, bytes = 0, isComplete = true,
   }
+  for _, name in ipairs(sortedKeys(scan.given)) do
+    table.insert(scan.record, ("zs"):pack(name, scan.given[name]))
+    scanText(scan, scan.given[name])
+  end
   for position, word in ipairs(options) do
     scan.isComplete = scan.isComplete and isSelfContained(word)
     if options[position - 1] == "-include" then

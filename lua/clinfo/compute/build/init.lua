@@ -1,17 +1,19 @@
--- Building a program: from the cache, from source, or from a binary or SPIR-V. The outcome goes into its notes.
+-- Building or compiling a program: from the cache, from source, or from a binary or SPIR-V. Its notes get the outcome.
 local cached = require "clinfo.compute.build.cached"
 local compiler = require "clinfo.compute.build.compiler"
 local core = require "clinfo.core"
+local errors = require "clinfo.errors"
 local floats = require "clinfo.compute.build.floats"
 local keys = require "clinfo.compute.build.keys"
-local logs = require "clinfo.compute.build.logs"
+local printable = require("clinfo.base.text").printable
+local text = require "clinfo.compute.build.text"
 
 local build = {}
 
 ---The notes of a program that has not been built.
 ---@param context clinfo.Context
 ---@param devices clinfo.Device[]
----@param create fun(): userdata
+---@param create? fun(devices?: clinfo.Device[]): userdata
 ---@return clinfo.ProgramNotes
 function build.notes(context, devices, create)
   ---@type clinfo.ProgramNotes
@@ -23,39 +25,43 @@ end
 ---@param notes clinfo.ProgramNotes
 function build.forget(notes)
   notes.builtFor, notes.statuses, notes.links, notes.facts = {}, {}, {}, { signatures = {}, types = {} }
-  notes.recipe, notes.cachedLogs, notes.keepFacts, notes.buildWith = nil, nil, nil, nil
+  notes.binaryType, notes.recipe, notes.linkage, notes.recompiled, notes.key = "NONE", nil, nil, {}, nil
+  notes.cachedLogs, notes.keepFacts, notes.buildWith = nil, nil, nil
 end
 
 ---@param notes clinfo.ProgramNotes
 ---@param devices clinfo.Device[]
 ---@param status integer
-local function noteOutcome(notes, devices, status)
-  notes.builtFor = status == 0 and devices or {}
+---@param binaryType clinfo.BinaryType what it is if it succeeded
+function build.noteOutcome(notes, devices, status, binaryType)
+  notes.builtFor, notes.binaryType = status == 0 and devices or {}, status == 0 and binaryType or "NONE"
   for _, device in ipairs(devices) do
     notes.statuses[device] = status == 0 and "BUILD_SUCCESS" or "BUILD_ERROR"
   end
 end
 
+---Gives notes to an executable that the module has made for its own use.
+---@param program clinfo.Program
+---@param context clinfo.Context
+---@param devices clinfo.Device[]
+---@return clinfo.Program
+function build.noteVariant(program, context, devices)
+  local notes = build.notes(context, devices)
+  build.noteOutcome(notes, devices, 0, "EXECUTABLE")
+  return core.note(program, notes)
+end
+
 ---@param notes clinfo.ProgramNotes
 ---@param recipe clinfo.Recipe
 local function noteRecipe(notes, recipe)
+  if recipe.given then
+    notes.linkage = { words = {}, units = { { recipe = recipe, source = notes.source, pieces = notes.joined.pieces } } }
+    return
+  end
   notes.recipe = recipe
-  function notes.buildWith(text, devices)
-    if not compiler.isCurrent(recipe) then
-      return nil, "the program's headers have changed since it was built"
-    end
-    local context = notes.context
-    local function create()
-      return core.programFromSource(context, ("%s\n\n%s"):format(recipe.text, text))
-    end
-    local variant = core.note(create(), build.notes(context, devices, create)) --[[@as clinfo.Program]]
-    local status, links = compiler.run(context, variant, devices, recipe, { "-w", table.unpack(recipe.words) })
-    if status ~= 0 then
-      local failed <close> = variant
-      return nil, logs.translate(core.buildLog(failed, devices[1]), notes.joined and notes.joined.pieces, links)
-    end
-    noteOutcome(core.notesOf(variant), devices, status)
-    return variant
+  function notes.buildWith(more, devices)
+    local variant = compiler.rerun(notes.context, devices, recipe, more)
+    return variant and build.noteVariant(variant, notes.context, devices)
   end
 end
 
@@ -63,11 +69,12 @@ end
 ---@param program clinfo.Program
 ---@param devices clinfo.Device[]
 ---@param recipe clinfo.Recipe
+---@param outcome integer the status of that failure
 ---@return integer status
-local function retryWithFloats(program, devices, recipe)
-  local notes, original, outcome = core.notesOf(program), recipe.words, compiler.FAILURE
+local function retryWithFloats(program, devices, recipe, outcome)
+  local notes, original = core.notesOf(program), recipe.words
   local function builds(words)
-    local attempt <close> = notes.create() --[[@as clinfo.Program]]
+    local attempt <close> = core.programFromSource(notes.context, recipe.text) --[[@as clinfo.Program]]
     local status, links = compiler.run(notes.context, attempt, devices, recipe, words)
     -- Of two failures, the one with less to say is the one without complaints about the defines.
     if status == 0 or outcome ~= 0 and #core.buildLog(attempt, devices[1]) < #core.buildLog(program, devices[1]) then
@@ -83,39 +90,77 @@ local function retryWithFloats(program, devices, recipe)
   return outcome
 end
 
+---@param notes clinfo.ProgramNotes of a program from source
+---@param words string[]
+---@param folders string[]
+---@param given? table<string, string>
+---@return clinfo.Recipe
+---@return string contents of what it includes
+local function recipeFor(notes, words, folders, given)
+  local joined, all = notes.joined --[[@as clinfo.JoinedSource]], { table.unpack(folders) }
+  if (joined.text .. table.concat(words)):find("include", 1, true) then
+    table.move(joined.folders, 1, #joined.folders, #all + 1, all)
+  end
+  local source = given and text.toCompile(notes.context, joined, words, given) or joined.text
+  return compiler.recipe(source, words, all, given)
+end
+
+---What a build would be filed under in the cache.
+---@param program clinfo.Program from source
+---@param devices clinfo.Device[]
+---@param words string[] the options, without the folders
+---@param folders string[]
+---@return string? key nil if the build is not for the cache
+function build.keyOf(program, devices, words, folders)
+  local notes = core.notesOf(program)
+  return keys.ofBuild(notes.context, devices, recipeFor(notes, words, folders))
+end
+
+---@param program clinfo.Program
+---@param devices clinfo.Device[]
+---@param recipe clinfo.Recipe
+---@return integer status
+local function runCompiler(program, devices, recipe)
+  local notes = core.notesOf(program)
+  if recipe.text ~= notes.joined.text then
+    local other <close> = core.programFromSource(notes.context, recipe.text) --[[@as clinfo.Program]]
+    core.swapPrograms(program, other)
+  end
+  local status, links = compiler.run(notes.context, program, devices, recipe, recipe.words)
+  notes.links = links
+  return compiler.FAILURES[status] and retryWithFloats(program, devices, recipe, status) or status
+end
+
 ---@param program clinfo.Program
 ---@param devices clinfo.Device[]
 ---@param words string[] the options, without the folders
 ---@param folders string[]
+---@param given? table<string, string> headers by name; with these it is compiled and not linked
 ---@return integer status
-function build.fromSource(program, devices, words, folders)
-  local notes = core.notesOf(program)
-  local joined = notes.joined --[[@as clinfo.JoinedSource]]
-  if (joined.text .. table.concat(words)):find("include", 1, true) then
-    table.move(joined.folders, 1, #joined.folders, #folders + 1, folders)
-  end
-  local recipe, contents = compiler.recipe(joined.text, words, folders)
+function build.fromSource(program, devices, words, folders, given)
+  local notes, binaryType = core.notesOf(program), given and "COMPILED_OBJECT" or "EXECUTABLE"
+  local recipe, contents = recipeFor(notes, words, folders, given)
   local mayCache = not notes.needsCompiler and #devices == #notes.devices
   local key = mayCache and keys.ofBuild(notes.context, notes.devices, recipe, contents) or nil
-  local entry = key and cached.restore(program, key)
-  local status = 0
-  if entry then
-    recipe.words, notes.facts, notes.links, notes.cachedLogs = entry.words, entry.facts, entry.links, {}
-    for position, device in ipairs(notes.devices) do
-      notes.cachedLogs[device] = entry.logs[position]
-    end
-  else
-    status, notes.links = compiler.run(notes.context, program, devices, recipe, words)
-    status = status == compiler.FAILURE and retryWithFloats(program, devices, recipe) or status
+  local restored, restoredWords = nil, nil
+  if key then
+    restored, restoredWords = cached.load(notes, key, binaryType)
   end
-  noteOutcome(notes, devices, status)
+  local spent <close> = restored
+  if spent then
+    core.swapPrograms(program, spent)
+    recipe.words = restoredWords
+  end
+  local status = spent and 0 or runCompiler(program, devices, recipe)
+  build.noteOutcome(notes, devices, status, binaryType)
   if status == 0 then
     noteRecipe(notes, recipe)
+    -- A header that was saved during the build may or may not be in it.
+    notes.key = key and (spent or compiler.isCurrent(recipe)) and key or nil
   end
-  -- A header that was saved during the build may or may not be in it.
-  if status == 0 and key and not entry and compiler.isCurrent(recipe) then
+  if notes.key and not spent then
     -- The program is sound even if the driver will not give its binaries or kernels.
-    pcall(cached.store, program, key)
+    pcall(cached.store, program, notes.key, recipe.words)
   end
   return status
 end
@@ -128,14 +173,42 @@ function build.fromCode(program, devices, words)
   local notes = core.notesOf(program)
   local options = notes.isBinary and compiler.revealingTypes(notes.context, words) or table.concat(words, " ")
   local status = core.buildProgram(program, devices, options)
-  noteOutcome(notes, devices, status)
+  build.noteOutcome(notes, devices, status, "EXECUTABLE")
   if status == 0 and notes.origin then
-    notes.facts = notes.origin.facts
+    notes.facts, notes.linkage = notes.origin.facts, notes.origin.linkage
     if notes.origin.recipe then
       noteRecipe(notes, notes.origin.recipe)
     end
   end
   return status
+end
+
+---Compiles without linking.
+---@param program clinfo.Program from SPIR-V
+---@param devices clinfo.Device[]
+---@param words string[]
+---@return integer status
+function build.objectFromCode(program, devices, words)
+  local notes, options = core.notesOf(program), table.concat(words, " ")
+  local status, create = core.compileProgram(program, devices, options, {}, {}), notes.create
+  local function remake(targets)
+    local object = create() --[[@as clinfo.Program]]
+    core.compileProgram(object, targets, options, {}, {})
+    return object
+  end
+  build.noteOutcome(notes, devices, status, "COMPILED_OBJECT")
+  notes.linkage = status == 0 and { words = {}, units = { { remake = remake } } } or nil
+  return status
+end
+
+---Raises the failure of a build, a compilation or a link.
+---@param call string
+---@param status integer
+---@param log string
+---@param words string[] the options, which are shown in place of an empty log
+function build.raise(call, status, log, words)
+  log = log ~= "" and log or "the options were: " .. table.concat(words, " ")
+  errors.raise("%s: %s\n%s", call, errors.status(status), (log:gsub("\r", ""):gsub("[^\n\t]+", printable)))
 end
 
 return build

@@ -6,7 +6,7 @@ local environment = require "clinfo.compute.build.environment"
 local keys = {}
 
 -- Change this with the shape of an entry, a recipe or the facts.
-local FORMAT = "clinfo program 3"
+local FORMAT = "clinfo program 4"
 
 ---@param list string[]
 ---@return string text from which the list could be told again
@@ -41,7 +41,7 @@ end
 ---@return string? key nil if the build is not for the cache
 function keys.ofBuild(context, devices, recipe, contents)
   -- Without its own cache, PoCL deletes a binary's files with the first program that was made from it.
-  local isWanted = cache.folder() and os.getenv "POCL_KERNEL_CACHE" ~= "0"
+  local isWanted = cache.folder() and core.getVariable "POCL_KERNEL_CACHE" ~= "0"
   if not (isWanted and recipe.isComplete) or core.notesOf(context).quirks.needsSource then
     return nil
   end
@@ -53,7 +53,24 @@ function keys.ofBuild(context, devices, recipe, contents)
     end
   end
   local settings = environment.read()
-  return join { FORMAT, join(identities), settings, join(recipe.words), join(recipe.folders), recipe.text, contents }
+  return join {
+    FORMAT, recipe.given and "compile" or "build", join(identities), settings, join(recipe.words), join(recipe.folders),
+    recipe.text, contents,
+  }
+end
+
+---@param inputs clinfo.Program[]
+---@param words string[] the linker's options
+---@return string? key nil unless each input has one
+function keys.ofLink(inputs, words)
+  local parts = {}
+  for position, input in ipairs(inputs) do
+    parts[position] = core.notesOf(input).key
+    if not parts[position] then
+      return nil
+    end
+  end
+  return join { FORMAT, "link", (environment.read()), join(words), join(parts) }
 end
 
 ---@param binary string

@@ -9,6 +9,9 @@ local JOINED_TEXT = {
   "[/\\]tempfile[-_][0-9A-Za-z]+%.cl$", "[/\\]CompileSource$", "[/\\]OCL[0-9A-Za-z]+%.cl$",
 }
 
+-- PoCL writes the headers given to `compile` to a new folder.
+local GIVEN_HEADER = "^[^ ]*[/\\].*tempdir[-_][0-9A-Za-z]+[/\\](.+)"
+
 -- What comes before a file's name in a line of the log.
 local BEFORE_A_PLACE = { "^( *)", "^(In file included from )", "^([a-z ]+: )", "(<Spelling=)", "(%([a-z ]+ at )" }
 
@@ -27,7 +30,7 @@ end
 ---@param line integer in the joined text
 ---@return string name
 ---@return integer line
-local function locate(pieces, line)
+function logs.locate(pieces, line)
   local position = #pieces
   while position > 1 and pieces[position].firstLine > line do
     position = position - 1
@@ -43,8 +46,11 @@ local function relocate(text, pieces, shown)
   for _, before in ipairs(BEFORE_A_PLACE) do
     text = text:gsub(before .. "([A-Z]?:?[^:]+):([0-9]+):", function(lead, name, number)
       local joinedLine = math.tointeger(neutral.tonumber(number))
-      if joinedLine and isJoinedText(name) then
-        local file, line = locate(pieces, joinedLine)
+      local header = name:match(GIVEN_HEADER)
+      if header then
+        return ("%s%s\0:%s:"):format(lead, header, number)
+      elseif joinedLine and isJoinedText(name) then
+        local file, line = logs.locate(pieces, joinedLine)
         shown[number] = line
         -- The NULs keep a user's file with a name like a driver's from being taken for it by the next pattern.
         return ("%s%s\0:%d:"):format(lead, file, line)
@@ -73,13 +79,15 @@ end
 
 ---@param log string as the driver gave it
 ---@param pieces? clinfo.SourcePiece[] nil without source
----@param links? table<string, string> the folders that the driver knew by another path, by that path
+---@param links? table<string, string> the folders that the driver knew by another path, by that path; "" for
+---that of the given headers
 ---@return string
 function logs.translate(log, pieces, links)
   log = log:match "^[^\0]*"
   log = pieces and relocateAll(log, pieces) or log
   for link, folder in pairs(links or {}) do
-    log = log:gsub(link:gsub("[^0-9A-Za-z\x80-\xff]", "%%%0") .. "%f[/\\]", (folder:gsub("%%", "%%%%")))
+    local pattern = link:gsub("[^0-9A-Za-z\x80-\xff]", "%%%0") .. (folder == "" and "/" or "%f[/\\]")
+    log = log:gsub(pattern, (folder:gsub("%%", "%%%%")))
   end
   return log
 end

@@ -1,7 +1,8 @@
 -- The one text that a driver compiles, made from a program's sources or files. Nothing in it moves to another line.
 local core = require "clinfo.core"
-local includes = require "clinfo.compute.build.includes"
+local errors = require "clinfo.errors"
 local sortedKeys = require "clinfo.base.sorted_keys"
+local system = require "clinfo.system"
 
 local text = {}
 
@@ -14,14 +15,16 @@ local text = {}
 ---@field pieces clinfo.SourcePiece[]
 ---@field folders string[] those of the files
 
+local INCLUDE = '(#[ \t]*include[ \t]*")([^"\r\n]+)"'
+
 ---A driver does not know which file a line came from, so a header beside that file is given its whole path.
 ---@param source string
 ---@param folder string
 ---@return string
 local function anchorHeaders(source, folder)
-  return (source:gsub('(#[ \t]*include[ \t]*")([^"\r\n]+)"', function(start, name)
+  return (source:gsub(INCLUDE, function(start, name)
     local path = folder .. "/" .. name
-    local header = not includes.isAbsolute(name) and not path:find '["\r\n]' and core.examineFile(path)
+    local header = not system.isAbsolute(name) and not path:find '["\r\n]' and core.examineFile(path)
     return header and not header.isFolder and start .. path .. '"' or nil
   end))
 end
@@ -41,6 +44,18 @@ local function traps(context)
   return lines[1] and table.concat(lines) .. "#line 1\n" or ""
 end
 
+---A source or a header as a compiler needs it. Raises on one that is no text.
+---@param source any
+---@param what string names it in a message
+---@return string
+function text.clean(source, what)
+  if errors.checkType(source, "string", what):find("\0", 1, true) then
+    errors.raise("%s has a NUL byte, so it is not UTF-8 text: it may be UTF-16, or a binary", what)
+  end
+  -- A compiler skips a byte order mark only at the very start.
+  return (source:gsub("^\u{FEFF}", ""))
+end
+
 ---@param context clinfo.Context
 ---@param sources string[]
 ---@param paths? string[] where each was read from
@@ -49,7 +64,7 @@ function text.join(context, sources, paths)
   local parts, pieces, folders, line = {}, {}, {}, 1
   for position, source in ipairs(sources) do
     local name = sources[2] and ("<source %d>"):format(position) or "<source>"
-    local folder = paths and core.examineFile((includes.splitPath(paths[position])))
+    local folder = paths and core.examineFile((system.splitPath(paths[position])))
     parts[position] = folder and anchorHeaders(source, folder.realPath) or source
     pieces[position] = { name = paths and paths[position] or name, firstLine = line }
     if folder and folder.realPath ~= folders[#folders] then
@@ -59,6 +74,31 @@ function text.join(context, sources, paths)
     line = line + select(2, (source .. "\n"):gsub("\r\n", "\n"):gsub("[\r\n]", ""))
   end
   return { text = traps(context) .. table.concat(parts, "\n"), pieces = pieces, folders = folders }
+end
+
+---The text for `compile`, in which a given header hides a file of the same name.
+---@param context clinfo.Context
+---@param joined clinfo.JoinedSource
+---@param words string[] the options
+---@param given table<string, string> headers by name
+---@return string
+function text.toCompile(context, joined, words, given)
+  local names, identity = {}, { joined.text, table.concat(words, " ") }
+  for _, name in ipairs(sortedKeys(given)) do
+    table.insert(identity, given[name])
+    for _, folder in ipairs(joined.folders) do
+      names[folder .. "/" .. name] = name
+    end
+  end
+  local result = joined.text:gsub(INCLUDE, function(start, path)
+    return names[path] and start .. names[path] .. '"'
+  end)
+  if core.notesOf(context).quirks.mixesSpirvVersions then
+    -- A signed sum needs the highest version. The function must not be static, or it would be dropped.
+    return ("%s\n\nint clinfo_%s(int clinfo_x) { return clinfo_x + 1; }"):format(result,
+      core.checksum(table.concat(identity, "\0")))
+  end
+  return result
 end
 
 return text

@@ -1,11 +1,11 @@
 -- `program:getType`, and the elements that a compiler's answers describe.
-local core = require "clinfo.core"
 local elements = require "clinfo.compute.elements"
 local errors = require "clinfo.errors"
 local identifier = require "clinfo.compute.identifier"
 local members = require "clinfo.compute.types.members"
 local printable = require("clinfo.base.text").printable
 local probe = require "clinfo.compute.types.probe"
+local scopes = require "clinfo.compute.types.scopes"
 local sortedKeys = require "clinfo.base.sorted_keys"
 
 local types = {}
@@ -51,20 +51,37 @@ local function checkInnerNames(fact, names)
   end
 end
 
+---@param scope clinfo.Scope
+---@param name string
+---@param names clinfo.MemberNames
+local function explainFailure(scope, name, names)
+  if next(names) and probe.layOut(scope, { [name] = {} }) then
+    errors.raise("%s", members.explainFailure(scope, name, names))
+  elseif not scope.buildWith then
+    errors.raise("the type %s is not known: the compiler can be asked only about a program from source", name)
+  elseif not probe.layOut(scope, { int = {} }) then
+    errors.raise("the type %s is not known: this program's compiler cannot be asked about its types", name)
+  end
+  local isTag = identifier.is(name) and probe.layOut(scope, { ["struct " .. name] = {} })
+  local hint = isTag and ("; did you mean 'struct %s'?"):format(name) or ""
+  errors.raise("the program has no type '%s' that a buffer could hold%s", name, hint)
+end
+
+---The first of the program's scopes that has the type, or else the last that was tried.
 ---@param program clinfo.Program
 ---@param name string
 ---@param names clinfo.MemberNames
-local function explainFailure(program, name, names)
-  if next(names) and probe.layOut(program, { [name] = {} }) then
-    errors.raise("%s", members.explainFailure(program, name, names))
-  elseif not core.notesOf(program).buildWith then
-    errors.raise("the type %s is not known: the compiler can be asked only about a program from source", name)
-  elseif not probe.layOut(program, { int = {} }) then
-    errors.raise("the type %s is not known: this program's compiler cannot be asked about its types", name)
-  end
-  local isTag = identifier.is(name) and probe.layOut(program, { ["struct " .. name] = {} })
-  local hint = isTag and ("; did you mean 'struct %s'?"):format(name) or ""
-  errors.raise("the program has no type '%s' that a buffer could hold%s", name, hint)
+---@return clinfo.Scope
+---@return boolean isLaidOut with those members
+local function find(program, name, names)
+  local all = scopes.ofType(program, name)
+  for position, scope in ipairs(all) do
+    if probe.layOut(scope, { [name] = names }) then
+      return scope, true
+    elseif position == #all or probe.layOut(scope, { [name] = {} }) then
+      return scope, false
+    end
+  end ---@diagnostic disable-line: missing-return
 end
 
 ---@param program clinfo.Program a built one
@@ -78,10 +95,11 @@ function types.get(program, name, list)
     return elements.publish(elements.builtIn[name], name)
   end
   local names = list ~= nil and members.listedIn(list) or {}
-  if not probe.layOut(program, { [name] = names }) then
-    explainFailure(program, name, names)
+  local scope, isLaidOut = find(program, name, names)
+  if not isLaidOut then
+    explainFailure(scope, name, names)
   end
-  local fact = core.notesOf(program).facts.types[name]
+  local fact = scope.facts.types[name]
   if fact.isStruct and list == nil then
     errors.raise("%s is a struct, so name its members, as in getType(\"%s\", { \"x\", \"y\" })", name, name)
   end

@@ -1,6 +1,5 @@
 -- The names of a struct's members: from a value, from a script's list, and which of them the struct does not have.
 -- No driver lists a struct's members, so the compiler is asked about the names that the script uses.
-local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local identifier = require "clinfo.compute.identifier"
 local printable = require("clinfo.base.text").printable
@@ -97,12 +96,12 @@ local function pathsOf(names, parent, paths)
   return paths
 end
 
----@param program clinfo.Program
+---@param scope clinfo.Scope
 ---@param typeName string
 ---@param paths string[][]
 ---@param count integer
 ---@return boolean whether the type has the first `count` of those members
-local function hasAll(program, typeName, paths, count)
+local function hasAll(scope, typeName, paths, count)
   local names = {}
   for position = 1, count do
     local inner = names
@@ -111,40 +110,40 @@ local function hasAll(program, typeName, paths, count)
       inner = inner[name]
     end
   end
-  return probe.layOut(program, { [typeName] = names })
+  return probe.layOut(scope, { [typeName] = names })
 end
 
 ---The word of the source that is spelt most like the path's last name, if the compiler says that it is a member there.
----@param program clinfo.Program
+---@param scope clinfo.Scope
 ---@param typeName string
 ---@param path string[]
 ---@return string?
-local function meantBy(program, typeName, path)
+local function meantBy(scope, typeName, path)
   local words, other = {}, table.move(path, 1, #path, 1, {})
-  for word in (core.notesOf(program).source or ""):gmatch(identifier.PATTERN) do
+  for word in (scope.source or ""):gmatch(identifier.PATTERN) do
     words[word] = word ~= path[#path] and word ~= typeName or nil
   end
   other[#other] = errors.nearest(path[#path], words)
-  return other[#path] and hasAll(program, typeName, { other }, 1) and other[#path] or nil
+  return other[#path] and hasAll(scope, typeName, { other }, 1) and other[#path] or nil
 end
 
 ---Says which of the names a type does not have. The type itself must be known, and the probe of all must have failed.
----@param program clinfo.Program
+---@param scope clinfo.Scope
 ---@param typeName string
 ---@param names clinfo.MemberNames
 ---@return string
-function members.explainFailure(program, typeName, names)
+function members.explainFailure(scope, typeName, names)
   local paths = pathsOf(names, {}, {})
   local good, bad = 0, #paths
   while bad - good > 1 do
     local middle = (good + bad) // 2
-    if hasAll(program, typeName, paths, middle) then
+    if hasAll(scope, typeName, paths, middle) then
       good = middle
     else
       bad = middle
     end
   end
-  local path, parent = paths[bad], core.notesOf(program).facts.types[typeName]
+  local path, parent = paths[bad], scope.facts.types[typeName]
   for depth = 1, #path - 1 do
     parent = parent.members[path[depth]]
   end
@@ -153,7 +152,7 @@ function members.explainFailure(program, typeName, names)
     local real = parent.type or "no struct"
     return ("%s is %s, which has no member '%s': give a number or a list of them"):format(owner, real, path[#path])
   end
-  local meant = meantBy(program, typeName, path)
+  local meant = meantBy(scope, typeName, path)
   return ("%s has no member '%s'%s"):format(owner, path[#path], meant and ("; did you mean '%s'?"):format(meant) or "")
 end
 

@@ -1,4 +1,4 @@
--- Asks a program's own compiler about its types, once each, and keeps the answers among the program's facts.
+-- Asks a program's own compiler about the types of a scope, once each, and keeps the answers among that scope's facts.
 local core = require "clinfo.core"
 local identifier = require "clinfo.compute.identifier"
 local questions = require "clinfo.compute.types.questions"
@@ -6,9 +6,9 @@ local sortedKeys = require "clinfo.base.sorted_keys"
 
 local probe = {}
 
----The probes that did not build, by the table of facts of their program's build. They stay out of the facts, which are
+---The probes that did not build, by the table of facts of their scope. They stay out of the facts, which are
 ---kept on disk, since a build may also fail for want of memory.
----@type table<clinfo.ProgramFacts, table<string, true>>
+---@type table<table, table<string, true>>
 local failures = setmetatable({}, { __mode = "k" })
 
 ---@param variant clinfo.Program
@@ -21,17 +21,17 @@ local function start(variant, queue, out)
   return queue:readAsync(out)
 end
 
----@param notes clinfo.ProgramNotes
+---@param scope clinfo.Scope
 ---@param asked clinfo.Questions
 ---@return boolean isAnswered
-local function run(notes, asked)
+local function run(scope, asked)
   local source, count = asked:source()
-  local variant <close> = notes.buildWith(source, { notes.builtFor[1] })
+  local variant <close> = scope.buildWith(source, { scope.builtFor[1] })
   if not variant then
     return false
   end
-  local queue <close> = notes.context:createCommandQueue(notes.builtFor[1], { profiling = false })
-  local out <close> = notes.context:createBuffer("uint", ("\0"):rep(4 * count))
+  local queue <close> = scope.context:createCommandQueue(scope.builtFor[1], { profiling = false })
+  local out <close> = scope.context:createBuffer("uint", ("\0"):rep(4 * count))
   local hasStarted, event, answers = pcall(start, variant, queue, out)
   if not hasStarted then
     return false
@@ -41,31 +41,31 @@ local function run(notes, asked)
 end
 
 ---Runs a probe unless it has failed before.
----@param notes clinfo.ProgramNotes
+---@param scope clinfo.Scope
 ---@param key string says what the probe asks
 ---@param asked clinfo.Questions
 ---@return boolean isAnswered
-local function runOnce(notes, key, asked)
-  local failed = failures[notes.facts] or {}
-  if not notes.buildWith or failed[key] then
+local function runOnce(scope, key, asked)
+  local failed = failures[scope.facts] or {}
+  if not scope.buildWith or failed[key] then
     return false
   end
-  local hasRun, isAnswered = pcall(run, notes, asked)
+  local hasRun, isAnswered = pcall(run, scope, asked)
   if not (hasRun or core.failedCall(isAnswered)) then
     error(isAnswered, 0)
   end
-  failures[notes.facts], failed[key] = failed, not (hasRun and isAnswered) or nil
+  failures[scope.facts], failed[key] = failed, not (hasRun and isAnswered) or nil
   return not failed[key]
 end
 
----@param notes clinfo.ProgramNotes
+---@param scope clinfo.Scope
 ---@param learned table<string, clinfo.TypeFact>
-local function keep(notes, learned)
+local function keep(scope, learned)
   for key, fact in pairs(learned) do
-    notes.facts.types[key] = fact
+    scope.facts.types[key] = fact
   end
-  if notes.keepFacts then
-    notes.keepFacts()
+  if scope.keepFacts then
+    scope.keepFacts()
   end
 end
 
@@ -78,15 +78,15 @@ function probe.isTypeName(text)
 end
 
 ---Learns in one probe which of OpenCL C's own types these are. If that cannot be built, they stay unknown.
----@param program clinfo.Program
+---@param scope clinfo.Scope
 ---@param wanted table<string, { name: string, access: string? }> by the key of each in the facts
-function probe.identify(program, wanted)
-  local notes, asked, learned = core.notesOf(program), questions.new(), {}
+function probe.identify(scope, wanted)
+  local asked, learned = questions.new(), {}
   for _, key in ipairs(sortedKeys(wanted)) do
-    learned[key] = not notes.facts.types[key] and asked:identify(wanted[key].name, wanted[key].access) or nil
+    learned[key] = not scope.facts.types[key] and asked:identify(wanted[key].name, wanted[key].access) or nil
   end
-  if next(learned) and runOnce(notes, table.concat(sortedKeys(learned), ","), asked) then
-    keep(notes, learned)
+  if next(learned) and runOnce(scope, table.concat(sortedKeys(learned), ","), asked) then
+    keep(scope, learned)
   end
 end
 
@@ -131,21 +131,21 @@ local function spell(names)
 end
 
 ---Learns in one probe the layouts of these types and of their named members.
----@param program clinfo.Program
+---@param scope clinfo.Scope
 ---@param wanted clinfo.MemberNames by type
 ---@return boolean areKnown false if a type or a member does not exist, or the program cannot be probed
-function probe.layOut(program, wanted)
-  local notes, asked, learned = core.notesOf(program), questions.new(), {}
+function probe.layOut(scope, wanted)
+  local asked, learned = questions.new(), {}
   for typeName, names in pairs(wanted) do
-    local fact = notes.facts.types[typeName]
+    local fact = scope.facts.types[typeName]
     learned[typeName] = not covers(fact, names) and asked:layOut(typeName, withKnown(names, fact)) or nil
   end
   if not next(learned) then
     return true
-  elseif not runOnce(notes, spell(wanted), asked) then
+  elseif not runOnce(scope, spell(wanted), asked) then
     return false
   end
-  keep(notes, learned)
+  keep(scope, learned)
   return true
 end
 

@@ -2,6 +2,7 @@
 -- bytes: the kernel is called from another whose parameters spell those types out.
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local scopes = require "clinfo.compute.types.scopes"
 
 local wrapper = {}
 
@@ -36,7 +37,8 @@ function wrapper.substitute(kernel, notes, typeNames)
     symbol = notes.name .. "."
     source = ('%s __asm__("%s");\n%s'):format(heading, symbol, source)
   end
-  local variant <close> = program.buildWith and program.buildWith(source, program.builtFor)
+  local buildWith = scopes.ofKernel(notes.program, notes.symbol).buildWith
+  local variant <close> = buildWith and buildWith(source, program.builtFor)
   if variant then
     return core.substituteKernel(kernel, variant, symbol)
   end

@@ -1,0 +1,81 @@
+-- Where sources name a symbol. A linker's complaint gives the name, but on no driver a file or a line.
+local identifier = require "clinfo.compute.identifier"
+local logs = require "clinfo.compute.build.logs"
+local sortedKeys = require "clinfo.base.sorted_keys"
+
+local symbols = {}
+
+local MOST_PLACES, LONGEST_QUOTE = 20, 120
+
+-- How linkers set off names: most of them by quotes; PoCL, AMD, and Intel in two ways.
+local NAMES = {
+  "'([0-9A-Za-z_]+)'", '"([0-9A-Za-z_]+)"',
+  "find symbol ([^ \n]+)", "symbol: ([^ \n]+)", "not found: (%b[])", "\n([0-9A-Za-z_]+) %[",
+}
+
+---The source without its comments. Every line keeps its number, and ends in a line feed alone.
+---@param source string
+---@return string
+function symbols.withoutComments(source)
+  source = source:gsub("\r\n?", "\n") .. "\n"
+  local parts, from, first = {}, 1, source:find "/[/*]"
+  while first do
+    local _, last = source:find(source:find("^//", first) and "\n" or "*/", first + 2, true)
+    last = last or #source
+    parts[#parts + 1] = source:sub(from, first - 1) .. " " .. source:sub(first, last):gsub("[^\n]+", "")
+    from, first = last + 1, source:find("/[/*]", last + 1)
+  end
+  return table.concat(parts) .. source:sub(from)
+end
+
+---@param log string
+---@return table<string, true>
+local function namedIn(log)
+  local names = {}
+  for _, pattern in ipairs(NAMES) do
+    for found in log:gmatch(pattern) do
+      for name in found:gmatch(identifier.PATTERN) do
+        names[name] = true
+      end
+    end
+  end
+  return names
+end
+
+---@param notes string[] gains one for each line that has one of the names
+---@param names table<string, true>
+---@param source string
+---@param pieces clinfo.SourcePiece[]
+local function addPlaces(notes, names, source, pieces)
+  local number = 0
+  for line in symbols.withoutComments(source):gmatch "[ \t]*([^\n]*)\n" do
+    number = number + 1
+    for word in line:gmatch "[0-9A-Za-z_]+" do
+      if names[word] and #notes < MOST_PLACES then
+        local file, place = logs.locate(pieces, number)
+        local note = ("%s:%d: note: '%s' is named here: %s"):format(file, place, word, line:sub(1, LONGEST_QUOTE))
+        notes[#notes + 1], notes[note] = not notes[note] and note or nil, true
+        break
+      end
+    end
+  end
+end
+
+---A linker's log, followed by the lines that name what it complains of.
+---@param log string
+---@param units clinfo.Unit[]
+---@return string
+function symbols.annotate(log, units)
+  local names, notes = namedIn(log), {}
+  for _, unit in ipairs(units) do
+    if unit.recipe then
+      for _, name in ipairs(sortedKeys(unit.recipe.given)) do
+        addPlaces(notes, names, unit.recipe.given[name], { { name = name, firstLine = 1 } })
+      end
+      addPlaces(notes, names, unit.source, unit.pieces)
+    end
+  end
+  return table.concat({ log, table.unpack(notes) }, "\n")
+end
+
+return symbols
