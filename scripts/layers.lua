@@ -4,6 +4,7 @@
 ---@field lua table<string, integer> the layer of each folder or file in lua/clinfo/
 ---@field c table<string, integer> the layer of each folder or file in csrc/
 ---@field forwarders table<string, table<string, string>> by file and public method, the higher module that it calls
+---@field namesPaths table<string, string> the files outside system/ that seem to know the system, each with the reason
 ---@field loadsOnDemand table<string, string> the files that may require inside a function, each with the reason
 return {
   lua = {
@@ -58,6 +59,8 @@ return {
       ["Queue:tune"] = "clinfo.measure.profiling.tune",
     },
   },
+
+  namesPaths = { ["model/quirks.lua"] = "folders that exist only inside a driver's compiler" },
 
   loadsOnDemand = {
     ["init.lua"] = 'the facade: `require "clinfo"` loads nothing else',

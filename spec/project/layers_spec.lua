@@ -1,9 +1,10 @@
 local run = require "spec.support.run"
 
 local LAYERS = [[return {
-  lua = { init = 3, high = 2, left = 1, right = 1, low = 0 },
+  lua = { init = 3, high = 2, left = 1, right = 1, low = 0, system = 0 },
   c = { drivers = 3, high = 2, base = 1, os = 0, core = 4 },
   forwarders = { ["low/thing.lua"] = { ["Thing:climb"] = "clinfo.high" } },
+  namesPaths = { ["low/paths.lua"] = "not the system's" },
   loadsOnDemand = { ["init.lua"] = "the facade" },
 }]]
 
@@ -28,6 +29,8 @@ describe("scripts/check-layers", function()
       ["lua/clinfo/left/a.lua"] = 'require "clinfo.left.b"\nrequire "clinfo.low.thing"\nrequire "clinfo.core"\n'
         .. '-- require "clinfo.high"\n',
       ["lua/clinfo/low/thing.lua"] = FORWARDER,
+      ["lua/clinfo/low/paths.lua"] = 'return "/tmp/virtual"\n',
+      ["lua/clinfo/system/linux/high/a.lua"] = 'require "clinfo.left.a"\nreturn "/dev/dri"\n',
       ["csrc/high/a.c"] = '#include "high/a.h"\n#include "base/b.h"\n#include <stdio.h>\n#include <CL/cl.h>\n',
       ["csrc/os/file.c"] = "#include <unistd.h>\n",
     })
@@ -45,6 +48,12 @@ describe("scripts/check-layers", function()
     { "a stale forwarder", THING, "function Thing:climb()\nend", "Thing:climb is listed as a forwarder" },
     { "a stale entry of loadsOnDemand", "lua/clinfo/init.lua", 'require "clinfo.high"', "loads nothing on demand" },
     { "a folder in no layer", "lua/clinfo/stray/a.lua", "", "stray is in no layer" },
+    { "a folder of the system", LEFT, 'return "ls /dev/dri"', "only lua/clinfo/system/ may know ' /dev/'" },
+    { "a library's file", LEFT, 'return "libGL.so.1"', "only lua/clinfo/system/ may know 'L.so'" },
+    { "a function without UTF-8", LEFT, 'return os.getenv "A"', "'os.getenv'; use core.getVariable" },
+    { "a test of the system", LEFT, 'return core.system == "linux"', "may know 'core.system'" },
+    { "a require of one system's part", LEFT, 'require "clinfo.system.linux.left.a"', "'clinfo.system.linux'" },
+    { "a part above its layer", "lua/clinfo/system/linux/left/a.lua", 'require "clinfo.high"', "left may not" },
     { "an upward include", "csrc/base/a.c", '#include "high/b.h"', "base may not include high/b.h" },
     { "a system header outside os/", "csrc/base/a.c", "#include <unistd.h>", "only csrc/os/ may include <unistd.h>" },
     { "an include of drivers/", "csrc/core.c", '#include "drivers/a.h"', "core may not include drivers/a.h" },

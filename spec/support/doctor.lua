@@ -10,7 +10,7 @@ local doctor = {}
 local SCRIPT = [[
   local cl = require "clinfo"
   %s
-  print(require("dkjson").encode(cl.doctor { timeout = %q }))
+  print(require("dkjson").encode(cl.doctor { timeout = %q, required = %q }))
 ]]
 
 -- What the doctor's kernel computes, for a fake device to give.
@@ -56,9 +56,10 @@ local BARE = [[
 
 local mayMount
 
--- The findings. options: env, timeout, before (Lua code), and bare (shell commands that furnish a bare machine).
+-- The findings. options: env, timeout, required, before (Lua code), bare (shell commands that furnish a bare machine).
 function doctor.examine(options)
-  local script = run.write(run.tempdir() .. "/doctor.lua", SCRIPT:format(options.before or "", options.timeout or 60))
+  local code = SCRIPT:format(options.before or "", options.timeout or 60, options.required)
+  local script = run.write(run.tempdir() .. "/doctor.lua", code)
   local argv, env = { run.lua, script }, { OCL_ICD_FILENAMES = false, OPENCL_VENDOR_PATH = false }
   if options.bare then
     mayMount = mayMount or run.command({ "unshare", "-rm", "mount", "-t", "tmpfs", "none", "/dev" }).status == 0

@@ -7,6 +7,7 @@ local system = require "clinfo.system"
 ---@field checks clinfo.InstallationCheck[]
 ---@field explain? fun(driver: clinfo.SurveyedDriver, survey: clinfo.InstallationSurvey): clinfo.Finding?
 ---why a registered driver does not load, if more can be said than the linker does
+---@field blameBuiltIn? fun(outcome: clinfo.Outcome): clinfo.Finding where the only driver is part of the system
 ---@field listsTwice? fun(): boolean whether the loader lists a driver as often as it is registered
 ---@field askCpus? fun(): integer, table<number, boolean> how many CPUs there are, and the sizes of their caches
 

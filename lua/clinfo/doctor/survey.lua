@@ -1,6 +1,8 @@
 -- Runs the drivers, all together and each by itself, and records what happened.
 local censuses = require "clinfo.doctor.census"
+local child = require "clinfo.icd.isolate.child"
 local devices = require "clinfo.doctor.devices"
+local installation = require("clinfo.doctor.installation").here
 local isolate = require "clinfo.icd.isolate"
 local registrations = require "clinfo.icd.registrations"
 local requirements = require "clinfo.doctor.requirements"
@@ -30,6 +32,19 @@ function survey.examineTogether(required)
   return { census = censuses.take(machine), findings = findings, unmet = unmet }
 end
 
+---A driver that is part of the system cannot be left out, so its failure is all that can be found.
+---@param job clinfo.Job
+---@param options clinfo.ChildOptions
+---@return table result as `examineTogether` gives
+local function examineBuiltIn(job, options)
+  local outcome = child.run(job, options)
+  if outcome.failure then
+    local census = { platforms = {}, hasDevice = false, hasGpu = false, hasLoader = true }
+    return { census = census, findings = { installation.blameBuiltIn(outcome) }, unmet = {} }
+  end
+  return outcome.returned and outcome.value or error(outcome.value, 0)
+end
+
 ---Drivers that run in this process cannot run in a child, which lacks their threads; they are examined in place.
 ---@param timeout number
 ---@param required string[] selectors
@@ -37,11 +52,13 @@ end
 function survey.take(timeout, required)
   ---@type table, clinfo.Culprit[], clinfo.Culprit[]
   local result, leftOut, noisy
+  local options = { timeout = timeout, isQuiet = true, runsExitHandlers = true }
+  local job = { module = MODULE, name = "examineTogether", arguments = { required } }
   if startup.isTooLate() then
     result, leftOut, noisy = survey.examineTogether(required), startup.leftOut, {}
+  elseif installation.blameBuiltIn then
+    result, leftOut, noisy = examineBuiltIn(job, options), {}, {}
   else
-    local options = { timeout = timeout, isQuiet = true, runsExitHandlers = true }
-    local job = { module = MODULE, name = "examineTogether", arguments = { required } }
     result, leftOut, noisy = isolate.run(job, options)
   end
   local isLeftOut = {}

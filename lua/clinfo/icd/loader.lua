@@ -4,6 +4,7 @@
 local core = require "clinfo.core"
 local child = require "clinfo.icd.isolate.child"
 local neutral = require "clinfo.base.neutral"
+local system = require "clinfo.system"
 
 local loader = {}
 
@@ -18,7 +19,9 @@ end
 ---Loading a library runs its code, so that is left to a child unless it has already happened.
 ---@return string?
 local function findFile()
-  if core.isLibraryLoaded(core.loaderName) then
+  if system.isAbsolute(core.loaderName) then
+    return core.loaderName
+  elseif core.isLibraryLoaded(core.loaderName) then
     return loader.load()
   end
   return child.run({ module = "clinfo.icd.loader", name = "load" }, { timeout = LOAD_SECONDS, isQuiet = true }).value
