@@ -8,7 +8,7 @@
     X(platform) X(subdevice) X(info) X(filter) X(address) X(probe) X(unlisted) X(capacity) \
     X(element) X(layout) X(array) X(copy) X(array_file) X(convert) X(context) X(queue) X(event) X(buffer) \
     X(image) X(transfer) X(program) X(kernel) X(signature) X(typed) X(launch) X(gemm) \
-    X(system) X(child) X(become) X(embed) \
+    X(system) X(registry) X(child) X(become) X(embed) \
     X(pocl_remote)
 /* clang-format on */
 
