@@ -1,4 +1,5 @@
 -- Raising errors at the script's line, with the nearest spelling for a misspelt name.
+local codes = require "clinfo.base.codes"
 local core = require "clinfo.core"
 local neutral = require "clinfo.base.neutral"
 local printable = require("clinfo.base.text").printable
@@ -21,11 +22,11 @@ function errors.raise(format, ...)
   return core.raise(neutral.format(format, ...))
 end
 
----An OpenCL error as messages spell it: "CL_INVALID_VALUE (-30)".
+---An OpenCL error as messages spell it: "CL_INVALID_VALUE (-30)". base/codes.lua lists where a message may have it.
 ---@param code integer
 ---@return string
 function errors.status(code)
-  return ("%s (%d)"):format(core.errorName(code) or "UNKNOWN_ERROR_CODE", code)
+  return ("%s (%d)"):format(codes.name(code), code)
 end
 
 ---How many letters must be added, dropped, changed or swapped to turn one word into the other.
