@@ -10,4 +10,7 @@
  * double. */
 void handle_make_room(lua_State *L, module_state *state, size_t bytes);
 
+/* Has the collector work as if Lua had allocated `bytes`, 1024 or more, unless the host has stopped it. */
+void collector_step(lua_State *L, int bytes);
+
 #endif

@@ -7,6 +7,12 @@
 
 #include "base/dispatch.h"
 
+#if LUA_VERSION_NUM < 504
+#error "clinfo needs Lua 5.4 or later"
+#elif LUA_MAXINTEGER < INT64_MAX
+#error "clinfo needs a Lua with 64-bit integers"
+#endif
+
 /* Raises a printf-style message. Use it instead of luaL_error and luaL_check*, which would blame the module's
  * own Lua code when that is the caller. */
 _Noreturn void fail(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));

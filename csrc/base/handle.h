@@ -29,10 +29,10 @@ typedef struct handle_type {
 } handle_type;
 
 typedef struct module_state {
-    handle *roots;   /* open handles without a parent */
-    handle *retired; /* handles that are not open, yet still held or named by a userdata */
-    size_t bytes;
-    size_t settled_bytes; /* the least that `bytes` has been since the last collection */
+    handle *roots;          /* open handles without a parent */
+    handle *retired;        /* handles that are not open, yet still held or named by a userdata */
+    uint64_t bytes;         /* of all handles; devices may hold more than this process can address */
+    uint64_t settled_bytes; /* the least that `bytes` has been since the last collection */
     bool is_closed;
 } module_state;
 

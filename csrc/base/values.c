@@ -52,11 +52,26 @@ lua_Integer check_integer(lua_State *L, int index, const char *what) {
     return value;
 }
 
-size_t check_size(lua_State *L, int index, const char *what) {
+static lua_Integer check_within(lua_State *L, int index, const char *what, lua_Integer least,
+                                uintmax_t most) {
     lua_Integer value = check_integer(L, index, what);
-    if (value < 0 || (lua_Integer)(size_t)value != value)
-        fail(L, "%s must be 0 or more, got " LUA_INTEGER_FMT, what, value);
-    return (size_t)value;
+    if (value < least)
+        fail(L, "%s must be " LUA_INTEGER_FMT " or more, got " LUA_INTEGER_FMT, what, least, value);
+    if (value > 0 && (uintmax_t)value > most)
+        fail(L, "%s " LUA_INTEGER_FMT " is past this system's limit of %ju", what, value, most);
+    return value;
+}
+
+size_t check_size(lua_State *L, int index, const char *what) {
+    return (size_t)check_within(L, index, what, 0, SIZE_MAX);
+}
+
+cl_uint check_code(lua_State *L, int index, const char *what) {
+    return (cl_uint)check_within(L, index, what, 0, CL_UINT_MAX);
+}
+
+intptr_t check_word(lua_State *L, int index, const char *what) {
+    return (intptr_t)check_within(L, index, what, INTPTR_MIN, UINTPTR_MAX);
 }
 
 size_t optional_size(lua_State *L, int index, const char *what, size_t fallback) {
@@ -72,7 +87,10 @@ const char *check_string(lua_State *L, int index, const char *what, size_t *leng
 void *push_id_list(lua_State *L, int index, cl_uint *count) {
     if (!lua_isnoneornil(L, index) && !lua_istable(L, index))
         fail(L, "list expected, got %s", describe(L, index).text);
-    *count = lua_istable(L, index) ? (cl_uint)lua_rawlen(L, index) : 0;
+    lua_Unsigned length = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
+    if (length > INT_MAX / sizeof(void *)) /* a table with holes may have any length */
+        fail(L, "a list of %ju items is too long", (uintmax_t)length);
+    *count = (cl_uint)length;
     return lua_newuserdatauv(L, *count * sizeof(void *), 0);
 }
 

@@ -12,8 +12,11 @@ typedef struct description {
 } description;
 description describe(lua_State *L, int index);
 
-/* `what` names the value in the message. A string is never taken for a number, nor the reverse. */
+/* `what` names the value in the message. A string is never taken for a number, nor the reverse, and one that
+ * the result's type cannot hold is refused. */
 lua_Integer check_integer(lua_State *L, int index, const char *what);
+cl_uint check_code(lua_State *L, int index, const char *what);
+intptr_t check_word(lua_State *L, int index, const char *what); /* an address or a property, of either sign */
 size_t check_size(lua_State *L, int index, const char *what);
 size_t optional_size(lua_State *L, int index, const char *what, size_t fallback);
 const char *check_string(lua_State *L, int index, const char *what, size_t *length);

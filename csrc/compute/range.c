@@ -62,8 +62,9 @@ static bool is_uneven(const range *self, reason *out) {
         if (global % local != 0) {
             snprintf(out->text, sizeof out->text,
                      "the local size %zu does not divide the global size %zu in dimension %u; "
-                     "use a local size of %zu or nil, or round the global size up to %zu",
-                     local, global, i + 1, largest_divisor(global, local), (global / local + 1) * local);
+                     "use a local size of %zu or nil, or round the global size up to %ju",
+                     local, global, i + 1, largest_divisor(global, local),
+                     ((uintmax_t)global / local + 1) * local);
             return true;
         }
     }

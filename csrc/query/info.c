@@ -149,7 +149,7 @@ static cl_int push_sequence(lua_State *L, cl_uint code, const struct layout *lay
 
 /* info(handle, code, layout, count?) -> answer | nil, error code */
 static int core_info(lua_State *L) {
-    cl_uint code = (cl_uint)check_integer(L, 2, "the query");
+    cl_uint code = check_code(L, 2, "the query");
     const struct layout *layout = check_layout(L, 3);
     bool is_scalar = layout->shape == BOOLEAN || layout->shape == INTEGER;
     cl_int status = is_scalar ? push_scalar(L, code, layout)
@@ -161,7 +161,7 @@ typedef cl_int loader_info_function(cl_uint code, size_t size, void *value, size
 
 /* loaderInfo(code) -> text | nil */
 static int core_loader_info(lua_State *L) {
-    cl_uint code = (cl_uint)check_integer(L, 1, "the query");
+    cl_uint code = check_code(L, 1, "the query");
     if (loader_start() != NULL)
         return 0;
     loader_info_function *ask_loader =

@@ -13,7 +13,7 @@ static int core_create_sub_devices(lua_State *L) {
     cl_device_partition_property *how = push_id_list(L, 2, &length);
     for (cl_uint i = 0; i < length; i++) {
         lua_rawgeti(L, 2, (lua_Integer)i + 1);
-        how[i] = (cl_device_partition_property)lua_tointeger(L, -1);
+        how[i] = check_word(L, -1, "the property");
         lua_pop(L, 1);
     }
     check_status(L, "clCreateSubDevices", partition(L, how, 0, NULL, &count));

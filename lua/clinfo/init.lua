@@ -1,4 +1,10 @@
--- OpenCL for Lua 5.4: the whole public surface. Each part loads on first use, so `require` costs next to nothing.
+-- OpenCL for Lua: the whole public surface. Each part loads on first use, so `require` costs next to nothing.
+
+-- This file keeps to the syntax of Lua 5.1, so that an old Lua gets as far as the message.
+if _VERSION:find "^Lua 5%.[0-3]$" then
+  local jit = package.loaded.jit
+  error("clinfo needs Lua 5.4 or later, and this is " .. (jit and jit.version or _VERSION), 0)
+end
 
 ---OpenCL for Lua: list, choose and query devices, and run and profile kernels.
 ---@class clinfo

@@ -4,10 +4,13 @@ local run = require "spec.support.run"
 local drivers = {}
 
 local VENDORS = "/etc/OpenCL/vendors/"
+-- On another processor, scripts/ports installs PoCL alone.
+local OTHER_POCL = os.getenv "CLINFO_TEST_POCL"
+local POCL = OTHER_POCL or VENDORS .. "pocl.icd"
 
 local known = {
-  pocl = { icd = VENDORS .. "pocl.icd", env = { POCL_DEVICES = "pthread" } },
-  pocl2 = { icd = VENDORS .. "pocl.icd", env = { POCL_DEVICES = "pthread basic" } },
+  pocl = { icd = POCL, env = { POCL_DEVICES = "pthread" } },
+  pocl2 = { icd = POCL, env = { POCL_DEVICES = "pthread basic" } },
   pocl7 = { icd = run.tools .. "/pocl7" .. VENDORS .. "pocl.icd", env = { POCL_DEVICES = "pthread" } },
   intel = { icd = run.tools .. "/intel" .. VENDORS .. "intel-ocl-cpu.icd" },
   rusticl = { icd = VENDORS .. "rusticl.icd", env = { RUSTICL_ENABLE = "llvmpipe" } },
@@ -30,7 +33,7 @@ function drivers.env(name)
   local proof = driver.icd or driver.library
   if proof then
     local file <close> = io.open(proof)
-    if not file then
+    if not file or OTHER_POCL and proof ~= POCL then
       run.skip(name .. " is not installed")
     end
     run.write(("%s%s.icd"):format(env.OCL_ICD_VENDORS, name), driver.library or run.read(driver.icd))
