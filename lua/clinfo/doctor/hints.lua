@@ -63,7 +63,8 @@ function hints.forDriver(name, isLive)
       return advice:format(variable, shell.quote(value)), shell.unset(variable)
     end
   end
-  return table.unpack(cures.advice.drivers[driver.id] or { driver.advice, driver.cure })
+  local remedy = cures.advice.drivers[driver.id] or { driver.advice, driver.cure }
+  return remedy[1], remedy[2]
 end
 
 return hints

@@ -44,7 +44,8 @@ end
 ---@return string
 function registrations.name(driver)
   local origin = driver.file or driver.variable or driver.key
-  return printable(origin and driver.library and ("%s (%s)"):format(origin, driver.library) or origin or driver.library)
+  local both = origin and driver.library and ("%s (%s)"):format(origin, driver.library)
+  return printable(both or tostring(origin or driver.library))
 end
 
 return registrations

@@ -40,7 +40,7 @@ system.hasIcdFiles = FACTS.hasIcdFiles == true
 ---@param name string
 ---@return any
 function system.part(name)
-  return require(("clinfo.system.%s.%s"):format(core.system, name))
+  return (require(("clinfo.system.%s.%s"):format(core.system, name)))
 end
 
 ---A variable's value, unless it is empty.
