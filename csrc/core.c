@@ -6,8 +6,9 @@
 #define CORE_PARTS(X) \
     X(error) X(userdata) X(values) X(object) X(notes) X(checksum) X(neutral) \
     X(platform) X(subdevice) X(info) X(filter) X(address) X(probe) X(unlisted) X(capacity) \
-    X(element) X(layout) X(array) X(copy) X(array_file) X(convert) X(context) X(queue) X(event) X(buffer) \
-    X(image) X(transfer) X(program) X(kernel) X(signature) X(typed) X(launch) X(gemm) \
+    X(element) X(layout) X(shared) X(array) X(copy) X(array_file) X(convert) X(context) X(queue) X(event) \
+    X(buffer) X(image) X(transfer) X(program) X(kernel) X(signature) X(typed) X(reachable) X(subgroup) \
+    X(launch) X(gemm) \
     X(system) X(registry) X(child) X(become) X(embed) \
     X(pocl_remote)
 /* clang-format on */

@@ -69,6 +69,10 @@ typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
     X(clRetainMemObject, 100, NOTHING) \
     X(clReleaseMemObject, 100, OBJECT, cl_int, cl_mem) \
     X(clGetMemObjectInfo, 100, OBJECT, cl_int, cl_mem, cl_mem_info, QUERY) \
+    X(clCreatePipe, 200, OBJECT, cl_mem, cl_context, cl_mem_flags, cl_uint, cl_uint, \
+      const cl_pipe_properties *, cl_int *) \
+    X(clSVMAlloc, 200, OBJECT, void *, cl_context, cl_svm_mem_flags, size_t, cl_uint) \
+    X(clSVMFree, 200, NOTHING) \
     X(clCreateSampler, 100, OBJECT, cl_sampler, cl_context, cl_bool, cl_addressing_mode, cl_filter_mode, \
       cl_int *) \
     X(clReleaseSampler, 100, OBJECT, cl_int, cl_sampler) \
@@ -90,9 +94,12 @@ typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
     X(clCreateKernelsInProgram, 100, OBJECT, cl_int, cl_program, cl_uint, cl_kernel *, cl_uint *) \
     X(clReleaseKernel, 100, OBJECT, cl_int, cl_kernel) \
     X(clSetKernelArg, 100, NOTHING) \
+    X(clSetKernelArgSVMPointer, 200, NOTHING) \
+    X(clSetKernelExecInfo, 200, NOTHING) \
     X(clGetKernelInfo, 100, NOTHING) \
     X(clGetKernelArgInfo, 120, NOTHING) \
     X(clGetKernelWorkGroupInfo, 100, NOTHING) \
+    X(clGetKernelSubGroupInfo, 210, NOTHING) \
     X(clEnqueueNDRangeKernel, 100, OBJECT, cl_int, cl_command_queue, cl_kernel, cl_uint, SIZES, SIZES, SIZES, \
       WAIT_LIST) \
     X(clEnqueueReadBuffer, 100, OBJECT, cl_int, cl_command_queue, cl_mem, cl_bool, size_t, size_t, void *, \
@@ -119,11 +126,18 @@ typedef void(CL_CALLBACK *program_callback)(cl_program, void *);
       WAIT_LIST) \
     X(clEnqueueCopyBufferToImage, 100, OBJECT, cl_int, cl_command_queue, cl_mem, cl_mem, size_t, SIZES, SIZES, \
       WAIT_LIST) \
+    X(clEnqueueFillImage, 120, OBJECT, cl_int, cl_command_queue, cl_mem, const void *, SIZES, SIZES, WAIT_LIST) \
     X(clEnqueueMapBuffer, 100, OBJECT, void *, cl_command_queue, cl_mem, cl_bool, cl_map_flags, size_t, \
       size_t, WAIT_LIST, cl_int *) \
     X(clEnqueueMapImage, 100, OBJECT, void *, cl_command_queue, cl_mem, cl_bool, cl_map_flags, SIZES, SIZES, \
       size_t *, size_t *, WAIT_LIST, cl_int *) \
     X(clEnqueueUnmapMemObject, 100, OBJECT, cl_int, cl_command_queue, cl_mem, void *, WAIT_LIST) \
+    X(clEnqueueSVMMap, 200, OBJECT, cl_int, cl_command_queue, cl_bool, cl_map_flags, void *, size_t, WAIT_LIST) \
+    X(clEnqueueSVMUnmap, 200, OBJECT, cl_int, cl_command_queue, void *, WAIT_LIST) \
+    X(clEnqueueSVMMemcpy, 200, OBJECT, cl_int, cl_command_queue, cl_bool, void *, const void *, size_t, \
+      WAIT_LIST) \
+    X(clEnqueueSVMMemFill, 200, OBJECT, cl_int, cl_command_queue, void *, const void *, size_t, size_t, \
+      WAIT_LIST) \
     X(clEnqueueMarker, 100, OBJECT, cl_int, cl_command_queue, cl_event *) \
     X(clEnqueueBarrier, 100, OBJECT, cl_int, cl_command_queue) \
     X(clEnqueueWaitForEvents, 100, OBJECT, cl_int, cl_command_queue, cl_uint, const cl_event *) \

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "compute/array.h"
 #include "compute/image.h"
 #include "compute/kernel.h"
 #include "compute/typed.h"
@@ -36,7 +37,8 @@ static _Noreturn void refuse_kind(const setting *self, const char *expected) {
     REFUSE(self, "expected %s, got %s", expected, describe(self->L, self->value).text);
 }
 
-static void give(const setting *self, size_t size, const void *bytes, const reference *userdata) {
+/* The driver is called between this and end_giving. */
+static void begin_giving(const setting *self, const reference *userdata) {
     parameter *target = self->parameter;
     target->is_set = false;
     if (userdata != NULL || target->userdata != NULL) {
@@ -44,16 +46,24 @@ static void give(const setting *self, size_t size, const void *bytes, const refe
         lua_pushvalue(self->L, self->value);
         lua_rawseti(self->L, self->notes, (lua_Integer)self->offset + 1);
     }
-    cl_int status = opencl.clSetKernelArg(self->kernel->base.id, self->offset, size, bytes);
+}
+
+static void end_giving(const setting *self, const char *call, cl_int status, size_t size,
+                       const reference *userdata) {
+    parameter *target = self->parameter;
     if (status == CL_INVALID_ARG_SIZE)
-        REFUSE(self, "clSetKernelArg: CL_INVALID_ARG_SIZE (%d)\nthe parameter is not %zu bytes long", status,
-               size);
+        REFUSE(self, "%s: CL_INVALID_ARG_SIZE (%d)\nthe parameter is not %zu bytes long", call, status, size);
     if (status != CL_SUCCESS)
-        REFUSE(self, "clSetKernelArg: %s (%d)", error_name(status) != NULL ? error_name(status) : "error",
-               status);
+        REFUSE(self, "%s: %s (%d)", call, error_name(status) != NULL ? error_name(status) : "error", status);
     target->is_set = true;
     target->userdata = userdata;
     target->size = size;
+}
+
+static void give(const setting *self, size_t size, const void *bytes, const reference *userdata) {
+    begin_giving(self, userdata);
+    end_giving(self, "clSetKernelArg",
+               opencl.clSetKernelArg(self->kernel->base.id, self->offset, size, bytes), size, userdata);
 }
 
 static void give_bytes(const setting *self, size_t size, const void *bytes) {
@@ -96,9 +106,35 @@ static bool suits_pointer(const parameter *target, element_type given) {
     return are_same_but_for_sign(wanted.scalar, given.scalar) || (target->is_alias && given.scalar <= UCHAR);
 }
 
+static void set_shared_array(const setting *self) {
+    const array *given = (array *)handle_behind(self->userdata);
+    if (given != NULL && given->shared == NULL)
+        REFUSE(self,
+               "expected a buffer, got an array; only one from context:createSharedArray is an argument");
+    given = check_open(self, &array_type, "a shared array");
+    element_type wanted = self->parameter->element;
+    if (!suits_pointer(self->parameter, given->element))
+        REFUSE(self, "expected a shared array of %s, got one of %s", element_name(wanted).text,
+               type_name_of(given->element).text);
+    /* An empty slice may start past the end, where the driver would not know the memory. */
+    void *address = given->count > 0 ? given->base.id : given->shared->base.id;
+    if (wanted.size != 0 && (uintptr_t)address % wanted.size != 0)
+        REFUSE(self, "a slice for a pointer to %s must start at a multiple of %u bytes",
+               element_name(wanted).text, (unsigned)wanted.size);
+    self->kernel->may_reach_shared = true;
+    begin_giving(self, self->userdata);
+    end_giving(self, "clSetKernelArgSVMPointer",
+               opencl.clSetKernelArgSVMPointer(self->kernel->base.id, self->offset, address), sizeof address,
+               self->userdata);
+}
+
 static void set_buffer(const setting *self) {
     if (self->userdata != NULL ? is_a(self, &null_type) : lua_isnil(self->L, self->value)) {
         give_bytes(self, sizeof(cl_mem), &(cl_mem){NULL});
+        return;
+    }
+    if (is_a(self, &array_type)) {
+        set_shared_array(self);
         return;
     }
     const memory *buffer = check_open(self, &buffer_type, "a buffer");
@@ -157,6 +193,17 @@ static void set_image(const setting *self) {
 
 static void set_sampler(const setting *self) {
     give_object(self, check_open(self, &sampler_type, "a sampler"));
+}
+
+static void set_pipe(const setting *self) {
+    const memory *given = check_open(self, &pipe_type, "a pipe");
+    element_type wanted = self->parameter->element;
+    if (wanted.size != 0 &&
+        (wanted.size != given->element.size || !are_same_but_for_sign(wanted.scalar, given->element.scalar)))
+        REFUSE(self, "expected a pipe of %s (%u bytes), got a pipe of %s (%u bytes)",
+               type_name_of(wanted).text, (unsigned)wanted.size, type_name_of(given->element).text,
+               (unsigned)given->element.size);
+    give_object(self, &given->base);
 }
 
 /* For a type whose size the compiler did not tell. */
@@ -269,6 +316,8 @@ static bool set_struct(const setting *self) {
 }
 
 static parameter_kind kind_of_hidden(const setting *self) {
+    if (is_a(self, &pipe_type))
+        return TAKES_PIPE;
     return is_a(self, &image_type) ? TAKES_IMAGE : is_a(self, &sampler_type) ? TAKES_SAMPLER : TAKES_VALUE;
 }
 
@@ -293,6 +342,9 @@ HOT_PATH bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value
     case TAKES_SAMPLER:
         set_sampler(&step);
         break;
+    case TAKES_PIPE:
+        set_pipe(&step);
+        break;
     case TAKES_VALUE:
         set_value(&step);
         break;
@@ -301,7 +353,7 @@ HOT_PATH bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value
     case TAKES_MULTISAMPLE:
         REFUSE(&step, "a multisample image can only come from OpenGL, and sharing with it is not supported");
     default:
-        REFUSE(&step, "pipes and device-side queues are not supported");
+        REFUSE(&step, "device-side queues are not supported");
     }
     return true;
 }

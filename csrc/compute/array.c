@@ -63,6 +63,37 @@ static int core_array_at(lua_State *L) {
     return 1;
 }
 
+static void release_shared(array *self) {
+    handle_release(&self->shared->base);
+}
+
+/* newSharedArray(context, type, count, mappingQueue, isFineGrained) -> array of any contents */
+static int core_new_shared_array(lua_State *L) {
+    lua_settop(L, 5);
+    shared_memory *memory = handle_new(L, &shared_type, 1);
+    array *self = push_closed(L, element_check(L, 2), check_size(L, 3, "the count"), lua_gettop(L));
+    size_t bytes = (self->count > 0 ? self->count : 1) * self->element.size; /* OpenCL has no empty one */
+    handle_make_room(L, self->base.state, bytes);
+    shared_allocate(L, memory, handle_check(L, 4, &queue_type), bytes, lua_toboolean(L, 5));
+    self->shared = memory;
+    self->give_back = release_shared;
+    self->base.needs_no_driver = false;
+    handle_open(&self->base, memory->base.id, &memory->base, 0);
+    return 1;
+}
+
+array *check_shared_array(lua_State *L, int index, const context *owner) {
+    if (check_array(L, index)->shared == NULL)
+        fail(L, "expected an array from context:createSharedArray, got an ordinary one");
+    return check_in_context(L, index, &array_type, owner);
+}
+
+/* array:isShared() -> boolean */
+static int array_is_shared(lua_State *L) {
+    lua_pushboolean(L, check_array(L, 1)->shared != NULL);
+    return 1;
+}
+
 /* The Lua side has explained any range that does not fit; this keeps memory safe whatever it did. */
 static char *check_range(lua_State *L, const array *self, size_t offset, size_t bytes) {
     if (offset > self->count || bytes > (self->count - offset) * self->element.size)
@@ -82,6 +113,7 @@ static int core_slice(lua_State *L) {
     array *source = check_array(L, 1);
     char *memory = check_range(L, source, offset, self->count * self->element.size);
     self->is_slice = true;
+    self->shared = source->shared;
     self->base.needs_no_driver = source->base.needs_no_driver;
     handle_open(&self->base, memory, &check_array(L, whole)->base, 0);
     return 1;
@@ -115,7 +147,7 @@ static void store_flat(lua_State *L, array *self) {
 
 /* storeTable(array, table, isFlat): sets every element, or raises with some of them set */
 static int core_store_table(lua_State *L) {
-    array *self = check_array(L, 1);
+    array *self = reach_array(L, 1);
     luaL_checktype(L, 2, LUA_TTABLE);
     if (lua_toboolean(L, 3)) {
         store_flat(L, self);
@@ -128,13 +160,13 @@ static int core_store_table(lua_State *L) {
 
 /* storeBytes(array, offset, string | array) */
 static int core_store_bytes(lua_State *L) {
-    array *self = check_array(L, 1);
+    array *self = reach_array(L, 1);
     size_t size;
     const void *bytes;
     if (lua_type(L, 3) == LUA_TSTRING) {
         bytes = lua_tolstring(L, 3, &size);
     } else {
-        const array *source = check_array(L, 3);
+        const array *source = reach_array(L, 3);
         bytes = source->base.id;
         size = source->count * source->element.size;
     }
@@ -144,7 +176,7 @@ static int core_store_bytes(lua_State *L) {
 
 /* repeatFirst(array, offset, count): copies the element at `offset` over the rest of the range */
 static int core_repeat_first(lua_State *L) {
-    array *self = check_array(L, 1);
+    array *self = reach_array(L, 1);
     size_t size = check_size(L, 3, "the count") * self->element.size;
     char *start = check_range(L, self, check_size(L, 2, "the offset"), size);
     for (size_t done = self->element.size; done < size; done *= 2)
@@ -158,13 +190,13 @@ static int array_to_table(lua_State *L) {
     if (count > INT_MAX)
         fail(L, "an array of %zu elements does not fit a table", count);
     push_plain_table(L, (int)count, 0);
-    array *self = check_array(L, 1);
+    array *self = reach_array(L, 1);
     if (self->element.width == 1 && self->element.layout == NULL) {
         scalars_push(L, self->element.scalar, count, self->base.id);
         return 1;
     }
     for (size_t i = 0; i < count; i++) {
-        self = check_array(L, 1);
+        self = reach_array(L, 1);
         value_push(L, self->element, element_at(self, i));
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
@@ -173,14 +205,14 @@ static int array_to_table(lua_State *L) {
 
 /* array:toString() -> its bytes */
 static int array_to_string(lua_State *L) {
-    array *self = check_array(L, 1);
+    array *self = reach_array(L, 1);
     lua_pushlstring(L, self->base.id, self->count * self->element.size);
     return 1;
 }
 
 /* array:getPointer() -> light userdata */
 static int array_get_pointer(lua_State *L) {
-    lua_pushlightuserdata(L, check_array(L, 1)->base.id);
+    lua_pushlightuserdata(L, reach_array(L, 1)->base.id);
     return 1;
 }
 
@@ -202,7 +234,7 @@ static int array_index(lua_State *L) {
         lua_call(L, 2, 1);
         return 1;
     }
-    array *self = check_array(L, 1);
+    array *self = reach_array(L, 1);
     const char *element = find_element(L, self);
     if (element == NULL)
         return 0;
@@ -211,7 +243,7 @@ static int array_index(lua_State *L) {
 }
 
 static int array_assign(lua_State *L) {
-    array *self = check_array(L, 1);
+    array *self = reach_array(L, 1);
     char *element = find_element(L, self);
     if (element == NULL)
         fail(L, "cannot write at %s: the array's positions are 1 to %zu", describe(L, 2).text, self->count);
@@ -234,6 +266,7 @@ void open_array(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"newArray", core_new_array},
         {"arrayAt", core_array_at},
+        {"newSharedArray", core_new_shared_array},
         {"slice", core_slice},
         {"storeTable", core_store_table},
         {"storeBytes", core_store_bytes},
@@ -245,6 +278,7 @@ void open_array(lua_State *L) {
         {"toTable", array_to_table},
         {"toString", array_to_string},
         {"getPointer", array_get_pointer},
+        {"isShared", array_is_shared},
         {NULL, NULL},
     };
     static const luaL_Reg metamethods[] = {

@@ -17,7 +17,7 @@ static int core_write_array(lua_State *L) {
     size_t header_size;
     const char *path = check_string(L, 1, "the path", NULL);
     const char *header = check_string(L, 2, "the header", &header_size);
-    const array *self = check_array(L, 3);
+    const array *self = reach_array(L, 3);
     os_bytes pieces[] = {{header, header_size}, {self->base.id, size_of(self)}, {0}};
     return push_file_result(L, os_replace_file(path, pieces), path);
 }

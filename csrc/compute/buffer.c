@@ -1,12 +1,10 @@
-/* Buffers, and the life of the memory under them and under images. The Lua side has checked the flags. */
+/* Buffers and pipes, and the life of the memory under them and under images. The Lua side has checked the
+ * flags. */
 #include "compute/buffer.h"
 
 #include "base/collector.h"
 #include "compute/array.h"
 #include "compute/queue.h"
-
-/* A driver keeps a released buffer until its commands are over. Past this much, a new one waits for them. */
-#define MOST_DROPPED_BYTES ((size_t)256 << 20)
 
 /* Releasing recurses through views. */
 #define DEEPEST_VIEW 64
@@ -42,16 +40,11 @@ static cl_int memory_info(handle *base, cl_uint code, size_t size, void *value, 
     }
 const handle_type buffer_type = MEMORY_TYPE("buffer");
 const handle_type image_type = MEMORY_TYPE("image");
+const handle_type pipe_type = MEMORY_TYPE("pipe");
 
 memory *check_memory(lua_State *L, int index, const context *owner) {
     return check_in_context(L, index, handle_type_of(L, index) == &image_type ? &image_type : &buffer_type,
                             owner);
-}
-
-static void free_waste(flight *work) {
-    bool has_waste = work->dropped_bytes > MOST_DROPPED_BYTES || work->lingering != NULL;
-    if (has_waste && !work->is_shared)
-        settle(work);
 }
 
 memory *begin_memory(lua_State *L, const handle_type *type, void **host) {
@@ -64,7 +57,7 @@ memory *begin_memory(lua_State *L, const handle_type *type, void **host) {
     self->flags = check_size(L, 4, "the flags");
     *host = NULL;
     if (!lua_isnil(L, 5)) {
-        array *source = check_array(L, 5);
+        array *source = reach_array(L, 5);
         if (source->count * source->element.size < bytes)
             fail(L, "the array is smaller than the %s", type->name);
         *host = source->base.id;
@@ -95,6 +88,16 @@ static int core_create_buffer(lua_State *L) {
     memory *self = begin_memory(L, &buffer_type, &host);
     return end_memory(L, self,
                       create_storage(L, self->context, self->flags, check_size(L, 3, "the size"), host));
+}
+
+/* createPipe(context, type, bytes, flags, nil, packets) -> pipe */
+static int core_create_pipe(lua_State *L) {
+    lua_settop(L, 6);
+    void *host;
+    memory *self = begin_memory(L, &pipe_type, &host);
+    return end_memory(L, self,
+                      CL_CREATE(L, clCreatePipe, self->context->base.id, self->flags, self->element.size,
+                                (cl_uint)check_size(L, 6, "the packets"), NULL));
 }
 
 /* pooledBuffer(context, type, bytes, queue, mostPooledBytes) -> a buffer of any contents, for the queue's
@@ -171,10 +174,15 @@ static int core_adopt_buffer(lua_State *L) {
 
 void open_buffer(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"createBuffer", core_create_buffer}, {"pooledBuffer", core_pooled_buffer},
-        {"emptyPool", core_empty_pool},       {"viewBuffer", core_view_buffer},
-        {"adoptBuffer", core_adopt_buffer},   {NULL, NULL},
+        {"createBuffer", core_create_buffer},
+        {"pooledBuffer", core_pooled_buffer},
+        {"emptyPool", core_empty_pool},
+        {"viewBuffer", core_view_buffer},
+        {"adoptBuffer", core_adopt_buffer},
+        {"createPipe", core_create_pipe},
+        {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);
     handle_register(L, &buffer_type, NULL, NULL);
+    handle_register(L, &pipe_type, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* Buffers, and what images share with them. */
+/* Buffers, and what images and pipes share with them. */
 #ifndef CLINFO_BUFFER_H
 #define CLINFO_BUFFER_H
 
@@ -16,12 +16,12 @@ typedef struct memory {
     bool is_pooled; /* its memory goes to the context's pool */
 } memory;
 
-extern const handle_type buffer_type, image_type;
+extern const handle_type buffer_type, image_type, pipe_type;
 
 /* A buffer or an image of `owner`. */
 memory *check_memory(lua_State *L, int index, const context *owner);
 
-/* Pushes a new buffer or image, from the arguments (context, type, bytes, flags, array | nil). */
+/* Pushes a new buffer, image or pipe, from the arguments (context, type, bytes, flags, array | nil). */
 memory *begin_memory(lua_State *L, const handle_type *type, void **host);
 
 /* Opens it with what the driver made, and returns the number of results. */

@@ -131,8 +131,8 @@ static void write_block(const block *self, array *target, size_t component) {
 
 /* convertArray(target, source) -> nothing, or the offset of the first component that does not fit */
 static int core_convert_array(lua_State *L) {
-    array *target = check_array(L, 1);
-    const array *source = check_array(L, 2);
+    array *target = reach_array(L, 1);
+    const array *source = reach_array(L, 2);
     size_t total = source->count * source->element.width;
     if (total != target->count * target->element.width)
         fail(L, "the arrays do not have equally many numbers");

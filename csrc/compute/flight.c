@@ -4,6 +4,9 @@
 /* A queue holds between once and twice this many unfinished commands before an enqueue waits. */
 #define BACKLOG 2048
 
+/* A driver keeps a released buffer until its commands are over. Past this much, a new one waits for them. */
+#define MOST_DROPPED_BYTES ((size_t)256 << 20)
+
 static cl_int CL_API_CALL mark_and_finish(cl_command_queue id) {
     cl_int status = opencl.clEnqueueMarkerWithWaitList(id, 0, NULL, NULL);
     return status == CL_SUCCESS ? opencl.clFinish(id) : status;
@@ -180,4 +183,10 @@ void settle(flight *self) {
         self->lingering = waiting->next_lingering;
         handle_drop(waiting);
     }
+}
+
+void free_waste(flight *self) {
+    bool has_waste = self->dropped_bytes > MOST_DROPPED_BYTES || self->lingering != NULL;
+    if (has_waste && !self->is_shared)
+        settle(self);
 }

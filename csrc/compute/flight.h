@@ -77,4 +77,7 @@ bool linger_if_blocked(flight *self, handle *object);
 /* Unless there is a blocker, finishes every queue, and then drops the transfers and the lingering objects. */
 void settle(flight *self);
 
+/* Comes before an allocation, and settles if that would free much. */
+void free_waste(flight *self);
+
 #endif

@@ -110,14 +110,20 @@ static int core_create_kernels(lua_State *L) {
     return 1;
 }
 
+cl_uint check_built_member(lua_State *L, int index, const kernel *self) {
+    cl_uint place = check_member(L, index, self->context);
+    if (!self->limits[place].is_built)
+        fail(L, "the program of kernel '%s' was not built for this device", self->name);
+    return place;
+}
+
 /* workGroupInfo(kernel, device, code, size) -> bytes. Some drivers answer a size probe with 0, so none is
  * made. */
 static int core_work_group_info(lua_State *L) {
     kernel *self = check_kernel(L, 1);
-    cl_uint place = check_member(L, 2, self->context);
+    cl_uint place = check_built_member(L, 2, self);
     size_t answer[3] = {0}, size = check_size(L, 4, "the size");
-    if (!self->limits[place].is_built || size > sizeof answer)
-        fail(L, "the program of kernel '%s' was not built for this device", self->name);
+    luaL_argcheck(L, size <= sizeof answer, 4, "too large");
     CL_CHECK(L, clGetKernelWorkGroupInfo, self->base.id, self->context->members[place].device->id,
              check_size(L, 3, "the query"), size, answer, NULL);
     lua_pushlstring(L, (const char *)answer, size);

@@ -13,8 +13,9 @@ typedef enum {
     TAKES_IMAGE,
     TAKES_MULTISAMPLE, /* an image that only OpenGL can make */
     TAKES_SAMPLER,
-    TAKES_HIDDEN,     /* a value, an image or a sampler: the driver does not say which */
-    TAKES_UNSUPPORTED /* a pipe or a device-side queue */
+    TAKES_PIPE,
+    TAKES_HIDDEN,     /* a value, an image, a sampler or a pipe: the driver does not say which */
+    TAKES_UNSUPPORTED /* a device-side queue */
 } parameter_kind;
 
 typedef struct parameter {
@@ -44,7 +45,7 @@ typedef struct kernel_limits {
     cl_ulong local_memory;
 } kernel_limits;
 
-/* Its notes hold the bound objects by position, and its name after the last. */
+/* Its notes hold the bound objects by position, then its name, then its indirect arrays. */
 typedef struct kernel {
     handle base;
     context *context;
@@ -53,6 +54,8 @@ typedef struct kernel {
     parameter *parameters;
     cl_ulong local_argument_bytes; /* the sum of the sizes of the TAKES_LOCAL parameters */
     kernel_limits *limits;
+    bool may_reach_shared; /* see reachable.h */
+    cl_uint indirect_count;
 } kernel;
 
 extern const handle_type kernel_type;
@@ -60,6 +63,9 @@ extern const handle_type kernel_type;
 static inline kernel *check_kernel(lua_State *L, int index) {
     return handle_check(L, index, &kernel_type);
 }
+
+/* As check_member, for a device that the kernel's program was built for. */
+cl_uint check_built_member(lua_State *L, int index, const kernel *self);
 
 /* Checks, converts and sets the value at stack index `value`. `notes` is the stack index of the kernel's
  * notes. False means that the compiler must first be asked about a struct: call learn_structs, and start

@@ -1,6 +1,6 @@
 /* Launching a kernel: one call that sets the arguments, checks the range and enqueues. */
-#include "compute/queue.h"
 #include "compute/range.h"
+#include "compute/reachable.h"
 
 /* The stack of a launch. */
 enum { QUEUE = 1, KERNEL, GLOBAL, LOCAL, FIRST_ARGUMENT };
@@ -89,7 +89,10 @@ static void check_local_memory(lua_State *L, const kernel *target, const member 
              (unsigned long long)local_memory, (unsigned long long)device->local_memory);
 }
 
-static void enqueue(lua_State *L, command *self, const kernel *target, const range *items) {
+/* `notes` is the stack index of the kernel's notes if it may reach shared arrays, and else 0. */
+static void enqueue(lua_State *L, command *self, const kernel *target, const range *items, int notes) {
+    if (notes != 0)
+        reachable_lend(L, target, notes, self);
     /* OpenCL 1.0 takes no offset, not even 0. */
     const size_t *offset = items->offset.along;
     cl_int status = opencl.clEnqueueNDRangeKernel(
@@ -98,6 +101,8 @@ static void enqueue(lua_State *L, command *self, const kernel *target, const ran
         items->local.count != 0 ? items->local.along : NULL, COMMAND_EVENTS(*self));
     if (status != CL_SUCCESS)
         range_explain_refusal(L, target, self->queue->member, items, status);
+    else if (notes != 0)
+        reachable_note_use(L, target, notes, self);
     command_end(L, self, "clEnqueueNDRangeKernel", status, NULL);
 }
 
@@ -137,8 +142,10 @@ HOT_PATH static bool launch(lua_State *L, int argument_count, int offset_index, 
 
     if (is_empty) /* which drivers before OpenCL 2.1 refuse */
         command_mark(L, &self);
+    else if (target->may_reach_shared)
+        enqueue(L, &self, target, &items, notes);
     else
-        enqueue(L, &self, target, &items);
+        enqueue(L, &self, target, &items, 0);
     if (wants_event) {
         lua_rawgeti(L, notes, (lua_Integer)target->parameter_count + 1);
         lua_setiuservalue(L, notes - 1, NOTES_SLOT);

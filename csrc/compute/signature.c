@@ -61,6 +61,7 @@ static void read_description(lua_State *L, parameter *out) {
                                         [TAKES_IMAGE] = "image",
                                         [TAKES_MULTISAMPLE] = "multisample",
                                         [TAKES_SAMPLER] = "sampler",
+                                        [TAKES_PIPE] = "pipe",
                                         [TAKES_HIDDEN] = "hidden",
                                         [TAKES_UNSUPPORTED] = "unsupported",
                                         NULL};

@@ -32,47 +32,61 @@ static cl_mem check_id(lua_State *L, int index, const command *self) {
     return check_memory(L, index, self->context)->base.id;
 }
 
+/* The array that is the host's end of a transfer. */
+static array *lend_to_transfer(lua_State *L, int index) {
+    array *host = check_array(L, index);
+    if (host->shared != NULL)
+        shared_lend_to_transfer(L, host->shared);
+    return host;
+}
+
+static int end_use(const array *used, const command *self) {
+    if (used->shared != NULL)
+        shared_note_use(used->shared, self);
+    return 1;
+}
+
 /* transfer(queue, after, isWrite, buffer, array, offset, bytes) */
 static int core_transfer(lua_State *L) {
     command self = begin(L, 7);
     cl_mem buffer = check_id(L, 4, &self);
-    handle *host = &check_array(L, 5)->base;
+    array *host = lend_to_transfer(L, 5);
     size_t offset = check_size(L, 6, "the offset"), size = check_size(L, 7, "the size");
     if (lua_toboolean(L, 3))
-        CL_ENQUEUE(L, self, host, clEnqueueWriteBuffer, buffer, CL_FALSE, offset, size, host->id);
+        CL_ENQUEUE(L, self, &host->base, clEnqueueWriteBuffer, buffer, CL_FALSE, offset, size, host->base.id);
     else
-        CL_ENQUEUE(L, self, host, clEnqueueReadBuffer, buffer, CL_FALSE, offset, size, host->id);
-    return 1;
+        CL_ENQUEUE(L, self, &host->base, clEnqueueReadBuffer, buffer, CL_FALSE, offset, size, host->base.id);
+    return end_use(host, &self);
 }
 
 /* transferRect(queue, after, isWrite, buffer, array, bufferPlace, hostPlace, region) */
 static int core_transfer_rect(lua_State *L) {
     command self = begin(L, 8);
     cl_mem buffer = check_id(L, 4, &self);
-    handle *host = &check_array(L, 5)->base;
+    array *host = lend_to_transfer(L, 5);
     place in_buffer = check_place(L, 6), in_host = check_place(L, 7), region = check_place(L, 8);
 #define RECT                                                                                                 \
     buffer, CL_FALSE, in_buffer.at, in_host.at, region.at, in_buffer.row_pitch, in_buffer.slice_pitch,       \
-        in_host.row_pitch, in_host.slice_pitch, host->id
+        in_host.row_pitch, in_host.slice_pitch, host->base.id
     if (lua_toboolean(L, 3))
-        CL_ENQUEUE(L, self, host, clEnqueueWriteBufferRect, RECT);
+        CL_ENQUEUE(L, self, &host->base, clEnqueueWriteBufferRect, RECT);
     else
-        CL_ENQUEUE(L, self, host, clEnqueueReadBufferRect, RECT);
-    return 1;
+        CL_ENQUEUE(L, self, &host->base, clEnqueueReadBufferRect, RECT);
+    return end_use(host, &self);
 }
 
 /* transferImage(queue, after, isWrite, image, array, origin and host pitches, region) */
 static int core_transfer_image(lua_State *L) {
     command self = begin(L, 7);
     cl_mem image = check_id(L, 4, &self);
-    handle *host = &check_array(L, 5)->base;
+    array *host = lend_to_transfer(L, 5);
     place origin = check_place(L, 6), region = check_place(L, 7);
-#define PIXELS image, CL_FALSE, origin.at, region.at, origin.row_pitch, origin.slice_pitch, host->id
+#define PIXELS image, CL_FALSE, origin.at, region.at, origin.row_pitch, origin.slice_pitch, host->base.id
     if (lua_toboolean(L, 3))
-        CL_ENQUEUE(L, self, host, clEnqueueWriteImage, PIXELS);
+        CL_ENQUEUE(L, self, &host->base, clEnqueueWriteImage, PIXELS);
     else
-        CL_ENQUEUE(L, self, host, clEnqueueReadImage, PIXELS);
-    return 1;
+        CL_ENQUEUE(L, self, &host->base, clEnqueueReadImage, PIXELS);
+    return end_use(host, &self);
 }
 
 /* copy(queue, after, source, target, sourcePlace, targetPlace, region), between buffers and images in any
@@ -104,6 +118,50 @@ static int core_fill(lua_State *L) {
     CL_ENQUEUE(L, self, NULL, clEnqueueFillBuffer, check_id(L, 3, &self), pattern, pattern_size,
                check_size(L, 5, "the offset"), check_size(L, 6, "the size"));
     return 1;
+}
+
+/* fillImage(queue, after, image, color, origin, region) */
+static int core_fill_image(lua_State *L) {
+    command self = begin(L, 6);
+    place origin = check_place(L, 5), region = check_place(L, 6);
+    CL_ENQUEUE(L, self, NULL, clEnqueueFillImage, check_id(L, 3, &self),
+               check_string(L, 4, "the color", NULL), origin.at, region.at);
+    return 1;
+}
+
+static array *lend_to_device(lua_State *L, int index, command *self) {
+    array *used = check_shared_array(L, index, self->context);
+    shared_lend_to_device(L, used->shared, self);
+    return used;
+}
+
+static bool is_shared_with(const array *self, const command *user) {
+    return self->shared != NULL && context_of(&self->base) == user->context;
+}
+
+/* copyShared(queue, after, source, target, bytes), where at least one of the arrays is shared */
+static int core_copy_shared(lua_State *L) {
+    command self = begin(L, 5);
+    array *source = check_array(L, 3), *target = check_array(L, 4);
+    int far = is_shared_with(source, &self) ? 3 : 4, other = far == 3 ? 4 : 3;
+    lend_to_device(L, far, &self);
+    array *near = is_shared_with(check_array(L, other), &self) ? lend_to_device(L, other, &self)
+                                                               : lend_to_transfer(L, other);
+    CL_ENQUEUE(L, self, &near->base, clEnqueueSVMMemcpy, CL_FALSE, target->base.id, source->base.id,
+               check_size(L, 5, "the size"));
+    end_use(source, &self);
+    return end_use(target, &self);
+}
+
+/* fillShared(queue, after, array, pattern, bytes) */
+static int core_fill_shared(lua_State *L) {
+    command self = begin(L, 5);
+    size_t pattern_size;
+    const char *pattern = check_string(L, 4, "the pattern", &pattern_size);
+    const array *target = lend_to_device(L, 3, &self);
+    CL_ENQUEUE(L, self, NULL, clEnqueueSVMMemFill, target->base.id, pattern, pattern_size,
+               check_size(L, 5, "the size"));
+    return end_use(target, &self);
 }
 
 static void forget_mapping(array *self) {
@@ -205,6 +263,9 @@ void open_transfer(lua_State *L) {
         {"transferImage", core_transfer_image},
         {"copy", core_copy},
         {"fill", core_fill},
+        {"fillImage", core_fill_image},
+        {"copyShared", core_copy_shared},
+        {"fillShared", core_fill_shared},
         {"map", core_map},
         {"unmap", core_unmap},
         {NULL, NULL},

@@ -66,9 +66,21 @@ static bool check_wait(lua_State *L, const char *call, cl_int status) {
     fail_call(L, call, status);
 }
 
+static cl_int await(lua_State *L, flight *owner, cl_event id) {
+    return is_blocked(owner) ? poll_event(L, owner, id) : opencl.clWaitForEvents(1, &id);
+}
+
 bool wait_for_event(lua_State *L, flight *owner, cl_event id) {
-    return check_wait(L, "clWaitForEvents",
-                      is_blocked(owner) ? poll_event(L, owner, id) : opencl.clWaitForEvents(1, &id));
+    return check_wait(L, "clWaitForEvents", await(L, owner, id));
+}
+
+cl_int wait_for_outcome(lua_State *L, flight *owner, cl_event id) {
+    for (;;) {
+        cl_int status = await(L, owner, id);
+        if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ||
+            check_wait(L, "clWaitForEvents", status))
+            return status;
+    }
 }
 
 static cl_int poll_lane(lua_State *L, lane *self) {

@@ -79,6 +79,50 @@ local TRANSFERS = HELPERS .. [[
 local FROM_TRANSFERS = ("row 2 3\n%sview 2 3\n%s"):gsub("%%s", "  0 70 80 0\n  1 70 80 4\n  1 70 80 9\n")
   .. ("rows 3 5\n%slayers 3 5\n%s"):gsub("%%s", "  0 0 70 0 80 0\n  1 2 70 4 80 6\n  1 2 70 4 80 9\n")
 
+local FILLS = HELPERS .. [[
+  for _, case in ipairs {
+    { context:createImage1d(4, GRAY), { 1 }, { 2 } },
+    { context:createImage1dBuffer(context:createBuffer("float", 4), GRAY), { 1 }, { 2 } },
+    { context:createImage1dArray(2, 2, GRAY), { 1, 1 }, { 1, 1 } },
+    { context:createImage2d(2, 2, { "R", "SIGNED_INT32" }), { 0, 1 }, { 2, 1 } },
+    { context:createImage2dArray(1, 2, 2, GRAY), { 0, 0, 1 }, { 1, 1, 1 } },
+    { context:createImage3d(1, 1, 2, { "RGBA", "UNSIGNED_INT32" }), { 0, 0, 1 }, { 1, 1, 1 } },
+  } do
+    local image, origin, range = table.unpack(case)
+    show(":", queue:putFillImage(image, { 1, 2, 3, 4 }):putFillImage(image, { 5, 6, 7, 8 }, origin, range):read(image))
+  end
+]]
+local FROM_FILLS = ": 1 5 5 1\n: 1 5 5 1\n: 1 1 1 5\n: 1 1 5 5\n: 1 1 5 1\n: 1 2 3 4 5 6 7 8\n"
+
+describe("every kind of image", function()
+  for _, name in ipairs { "current", "pocl7", "intel", "rusticl", "oclgrind" } do
+    it("is filled with a color on " .. name, function()
+      assert.equal(FROM_FILLS, (compute.script(FILLS, drivers.env(name))))
+    end)
+  end
+end)
+
+describe("a depth image", function()
+  it("is filled, read and written, in each format that the driver lists", function()
+    local output = compute.script([[
+      local k = context:createProgram([=[kernel void k(read_only image2d_depth_t in, write_only image2d_depth_t out) {
+        write_imagef(out, (int2)(1, 0), read_imagef(in, (int2)(0, 0))); }]=]):build "-cl-std=CL2.0":createCLKernel "k"
+      for _, type in ipairs { "FLOAT", "UNORM_INT16" } do
+        local from, to = context:createImage2d(1, 1, { "DEPTH", type }), context:createImage2d(2, 1, { "DEPTH", type })
+        queue:putFillImage(from, 1):launch(k, 1, nil, from, to)
+        print(queue:read(to))
+      end
+    ]], drivers.env "intel")
+    assert.equal("array of 2 float {0, 1}\narray of 2 ushort {0, 65535}\n", output)
+  end)
+
+  it("names the extension that a driver lacks", function()
+    local output = compute.script('print(pcall(context.createImage2d, context, 1, 1, { "DEPTH", "FLOAT" }))',
+      drivers.env "pocl")
+    assert.matches("depth images need cl_khr_depth_images", output)
+  end)
+end)
+
 describe("1D images and arrays of images", function()
   for _, name in ipairs { "current", "pocl7", "intel", "rusticl", "oclgrind" } do
     it("are read and written by a kernel, copied and mapped on " .. name, function()

@@ -35,6 +35,7 @@ local function transfers(low, context, queue)
   low("EnqueueCopyBufferRect", queue, buffer, part, corner, corner, box, 4, 16, 4, 16)
   low("EnqueueWriteImage", queue, deep, false, corner, box, 4, 16, host)
   low("EnqueueReadImage", queue, flat, false, corner, box, 4, 0, host)
+  low("EnqueueFillImage", queue, deep, { 1, 0, 0, 0 }, corner, box)
   low("EnqueueCopyImage", queue, flat, deep, corner, corner, box)
   low("EnqueueCopyImageToBuffer", queue, flat, part, corner, box, 2)
   low("EnqueueCopyBufferToImage", queue, part, deep, 2, corner, box)
@@ -43,6 +44,21 @@ local function transfers(low, context, queue)
   low("RetainMemObject", part)
   low("ReleaseMemObject", part)
   return part, flat
+end
+
+local function sharing(low, context, queue, kernel)
+  local coarse = low("SVMAlloc", context, 0, "float", 16)
+  local fine = low("SVMAlloc", context, { "READ_WRITE", "SVM_FINE_GRAIN_BUFFER" }, "float", 16)
+  local filled = low("EnqueueSVMMemFill", queue, coarse, 1, 8)
+  low("EnqueueSVMMemcpy", queue, false, fine, coarse, 8, filled)
+  low("EnqueueSVMMemcpy", queue, true, cl.array("float", 4), fine, 4)
+  low("SetKernelArgSVMPointer", kernel, 1, coarse)
+  low("SetKernelExecInfo", kernel, "CL_KERNEL_EXEC_INFO_SVM_PTRS", { fine })
+  low("EnqueueTask", queue, kernel)
+  low("EnqueueSVMMap", queue, true, "READ", coarse)
+  low("EnqueueSVMUnmap", queue, coarse)
+  low("EnqueueSVMFree", queue, { fine })
+  low("SVMFree", context, coarse)
 end
 
 -- Asks each object one of its questions.
@@ -74,8 +90,10 @@ local function lowLevel(call, device)
     GetImageInfo = { image }, GetSamplerInfo = { low("CreateSampler", context, true, "REPEAT", "LINEAR") },
     GetProgramInfo = { program }, GetProgramBuildInfo = { program, device }, GetKernelInfo = { kernel },
     GetKernelArgInfo = { kernel, 1 }, GetKernelWorkGroupInfo = { kernel, device }, GetEventInfo = { event },
-    GetEventProfilingInfo = { event },
+    GetEventProfilingInfo = { event }, GetPipeInfo = { low("CreatePipe", context, 0, "int", 4) },
   })
+  low("GetKernelSubGroupInfo", kernel, device, "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE", { 8, 2 })
+  sharing(low, context, queue, kernel)
 end
 
 return function(call, context)

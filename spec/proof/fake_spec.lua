@@ -25,6 +25,16 @@ describe("the fake driver", function()
     end)
   end
 
+  for mistake, complaint in pairs {
+    mapped = "clEnqueueTask: a device uses coarse-grained memory that is mapped",
+    freed = "clSVMFree: a command that is not over uses this shared memory",
+  } do
+    it("stops a program with: " .. complaint, function()
+      local result = programs.run("misuse", { mistake }, { env = fake.env(fake.machine()) })
+      assert.matches("fake driver: " .. complaint, result.stderr, 1, true)
+    end)
+  end
+
   it("lets a correct program pass, and logs its calls", function()
     local machine = fake.machine()
     machine.log = run.tempdir() .. "/log"

@@ -1,6 +1,7 @@
 /* Makes the mistake named on the command line, straight against OpenCL, to show that the fake driver notices.
  */
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 200
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <string.h>
 
@@ -23,8 +24,17 @@ int main(int count, char **words) {
                    strcmp(mistake, "wrong") == 0 ? (void *)&queue : (void *)&buffer);
     if (strcmp(mistake, "dangling") == 0 || strcmp(mistake, "twice") == 0)
         clReleaseMemObject(buffer);
+    void *shared = NULL;
+    if (strcmp(mistake, "mapped") == 0 || strcmp(mistake, "freed") == 0) {
+        shared = clSVMAlloc(context, CL_MEM_READ_WRITE, sizeof(cl_int), 0);
+        clSetKernelArgSVMPointer(kernel, 0, shared);
+    }
+    if (strcmp(mistake, "mapped") == 0)
+        clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, shared, sizeof(cl_int), 0, NULL, NULL);
     if (strcmp(mistake, "twice") != 0)
         clEnqueueTask(queue, kernel, 1, &blocker, NULL);
+    if (shared != NULL)
+        clSVMFree(context, shared);
     if (strcmp(mistake, "hang") != 0)
         clSetUserEventStatus(blocker, CL_COMPLETE);
     if (strcmp(mistake, "new") == 0)

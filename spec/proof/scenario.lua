@@ -8,6 +8,7 @@ local SOURCE = [[
   kernel void mixed(int4 corner, local float *scratch, ulong count, global uchar *bytes) {}
   kernel void sample(read_only image2d_t picture, sampler_t sampler) {}
 ]]
+local PIPE_SOURCE = "kernel void send(write_only pipe int packets) {}"
 -- Only the fake driver takes this for a module.
 local SPIRV = ("<I4"):pack(0x07230203) .. "kernel void il() {} "
 local NUMBERS = { 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16 }
@@ -45,7 +46,7 @@ local function buffers(call, context, queue)
   return source, target
 end
 
-local function images(call, context, queue, buffer)
+local function images(call, context, queue, buffer, isFake)
   local format = call(cl, "CLImageFormat", "RGBA", "FLOAT")
   local flat = call(context, "createImage2d", NUMBERS, 2, 2, format)
   local deep = call(context, "createImage3d", 4, 4, 2, format)
@@ -55,6 +56,8 @@ local function images(call, context, queue, buffer)
   call(queue, "putCopyBufferToImage", buffer, flat, 200, { 0, 0 }, { 2, 1 })
   call(queue, "putReadImage", flat, false)
   call(queue, "putUnmapMemory", deep, (call(queue, "putMapImage", deep, "WRITE", { 1, 1, 0 }, { 2, 2, 2 }, true)))
+  call(queue, "putFillImage", flat, { 1, 2, 3, 4 }, { 0, 1 }, { 2, 1 })
+  call(context, "createImage2dArray", 2, 2, 2, isFake and { "DEPTH", "FLOAT" } or format)
   call(flat, "getRowPitch")
   return flat, call(context, "createSampler", "CLAMP", "NEAREST", false)
 end
@@ -100,14 +103,36 @@ local function launches(call, queue, program, source, target)
   return scale
 end
 
+local function sharing(call, context, queue, program, buffer)
+  local kernel = call(program, "createCLKernel", "scale")
+  local coarse = call(context, "createSharedArray", "float", NUMBERS)
+  local fine = call(context, "createSharedArray", "float", 8, { fineGrained = true })
+  call(queue, "launch", kernel, 4, nil, 2, call(coarse, "slice", 4, 8), fine)
+  call(fine, "set", { 1, 2 }, 3)
+  call(queue, "writeAsync", buffer, coarse, 16)
+  call(kernel, "setIndirectArrays", { coarse, fine })
+  call(queue, "putTask", kernel)
+  call(queue, "readAsync", buffer, fine, 8)
+  call(coarse, "toTable")
+  return kernel
+end
+
+-- PoCL 3.1 has neither.
+local function pipesAndSubGroups(call, context, queue)
+  local send = call(call(call(context, "createProgram", PIPE_SOURCE), "build"), "createCLKernel", "send")
+  call(queue, "launch", send, 4, nil, call(context, "createPipe", "int", 16))
+  call(send, "getSubGroupSize", { 8, 8 })
+end
+
 -- Comes last: while a user event is not set, a step that blocks takes seconds to give up.
-local function blocked(call, context, queue, kernel, buffer)
+local function blocked(call, context, queue, kernels, buffer)
   local other, blocker = call(context, "createCommandQueue"), call(context, "createUserEvent")
   local events = {}
   call(queue, "putMarker", blocker, events)
   call(other, "putWaitForEvents", events, false)
   call(other, "readAsync", buffer)
-  call(queue, "putTask", kernel)
+  call(queue, "putTask", kernels[1])
+  call(queue, "putTask", kernels[2])
   call(other, "release")
   call(blocker, "setComplete")
   call(queue, "finish")
@@ -121,12 +146,16 @@ return function(call, isFake)
   local context = call(cl, "createContext", device)
   local queue = call(context, "createCommandQueue", device, { profiling = true })
   local source, target = buffers(call, context, queue)
-  local picture, sampler = images(call, context, queue, target)
+  local picture, sampler = images(call, context, queue, target, isFake)
   otherImages(call, context, queue, target)
   local program = programs(call, context, device, isFake)
   local kernel = launches(call, queue, program, source, target)
   call(queue, "launch", call(program, "createCLKernel", "sample"), { 2, 2 }, nil, picture, sampler)
+  local sharer = sharing(call, context, queue, program, target)
+  if isFake then
+    pipesAndSubGroups(call, context, queue)
+  end
   local numbers = call(call(queue, "read", target, nil, 0, 4), "toTable")
-  blocked(call, context, queue, kernel, source)
+  blocked(call, context, queue, { kernel, sharer }, source)
   return context, numbers
 end

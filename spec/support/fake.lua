@@ -30,7 +30,9 @@
 -- The driver holds every program to the rules. It aborts on a dead or wrong handle, on a call newer than its platform
 -- and on a wait that could never end; and unless `mayLeak`, a process that ends with an object not released exits
 -- with 97. Each time it says why on standard error, after "fake driver:". Device memory is real, and limited to
--- CL_DEVICE_GLOBAL_MEM_SIZE. A GL context handle of N, with any display, is driven by the platform's Nth device.
+-- CL_DEVICE_GLOBAL_MEM_SIZE. Coarse-grained shared memory has one copy for the host and one for the device; the driver
+-- aborts on a launch with such memory while it is mapped, and on freeing shared memory that a command still uses.
+-- A GL context handle of N, with any display, is driven by the platform's Nth device.
 
 local describe = require "spec.support.fake.describe"
 local drivers = require "spec.support.drivers"

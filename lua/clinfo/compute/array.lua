@@ -17,6 +17,7 @@ local sortedKeys = require "clinfo.base.sorted_keys"
 ---@field toTable fun(self: clinfo.Array): any[] Its elements, as a Lua list.
 ---@field toString fun(self: clinfo.Array): string Its bytes, as `string.unpack` reads them.
 ---@field getPointer fun(self: clinfo.Array): lightuserdata The first element's address, valid until the release.
+---@field isShared fun(self: clinfo.Array): boolean Whether it is shared virtual memory, which a kernel can take.
 ---@operator len: integer
 local Array = {}
 
@@ -124,6 +125,20 @@ function array.new(typeName, contents, ...)
   return self
 end
 
+---An array of zeros, or a copy of the data, in memory from `allocate`.
+---@param element clinfo.Element
+---@param contents integer|clinfo.Data
+---@param allocate fun(count: integer): clinfo.Array
+---@return clinfo.Array
+function array.filled(element, contents, allocate)
+  if type(contents) == "number" then
+    return allocate(check.count(contents, "the count")):fill(array.zeros(element, 1)[1])
+  end
+  return array.using(element, contents --[[@as clinfo.Data]], function(source)
+    return allocate(array.countAs(source, element, "new array")):set(source)
+  end)
+end
+
 ---An array over memory that the host owns, and must keep valid while the array or a transfer uses it.
 ---@param typeName clinfo.TypeName
 ---@param count integer
@@ -141,6 +156,13 @@ end
 function Array:slice(offset, count)
   local element = array.element(self)
   return core.note(core.slice(self, check.range(offset, count, #self, "slice", "array")), element)
+end
+
+---The first element's address as an integer. Stored in a shared array, that of a shared array is a kernel's pointer.
+---@return integer
+function Array:getAddress()
+  array.element(self)
+  return core.address(self)
 end
 
 ---Sets every element of a range to one value.
@@ -240,7 +262,8 @@ local metatable = resource.define("array", {
       shown[i] = show(self[i], not element.layout and element.name:find "^u" and "%u" or "%d")
     end
     shown[#shown + 1] = #self > SHOWN_ELEMENTS and "..." or nil
-    return ("array of %d %s {%s}"):format(#self, element.name, table.concat(shown, ", "))
+    local noun = self:isShared() and "shared array" or "array"
+    return ("%s of %d %s {%s}"):format(noun, #self, element.name, table.concat(shown, ", "))
   end,
 })
 metatable.__index = core.arrayIndexer(metatable.__index)

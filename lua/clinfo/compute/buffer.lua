@@ -113,7 +113,7 @@ function buffer.createArray(context, typeName, contents, ...)
   core.check(context, "context")
   array.refuseInitialValue(contents, ...)
   local element = check.element(typeName)
-  local function pinned(count)
+  return array.filled(element, contents, function(count)
     local notes = { context = context, element = element, flags = FLAGS.ALLOCATE_BUFFER, count = math.max(count, 1) }
     local whole = allocate(notes, function()
       local storage = newBuffer(notes, notes.flags)
@@ -124,13 +124,6 @@ function buffer.createArray(context, typeName, contents, ...)
       end)
     end)
     return count > 0 and whole or whole:slice(0, 0)
-  end
-  if type(contents) == "number" then
-    local zero = array.zeros(element, 1)[1]
-    return pinned(check.count(contents, "the count")):fill(zero)
-  end
-  return array.using(element, contents --[[@as clinfo.Data]], function(source)
-    return pinned(array.countAs(source, element, "new array")):set(source)
   end)
 end
 

@@ -12,12 +12,14 @@ local lists = require "clinfo.model.lists"
 local live = require "clinfo.model.live"
 local memory = require "clinfo.compute.memory"
 local object = require "clinfo.model.object"
+local pipe = require "clinfo.compute.pipe"
 local printing = require "clinfo.base.printing"
 local queue = require "clinfo.compute.queue"
 local quirksOf = require "clinfo.model.quirks"
 local rank = require "clinfo.choose.rank"
 local resource = require "clinfo.compute.resource"
 local selector = require "clinfo.choose.selector"
+local shared = require "clinfo.compute.shared"
 local sources = require "clinfo.compute.sources"
 
 ---@class clinfo.ContextNotes
@@ -299,6 +301,23 @@ function Context:createArray(typeName, contents, ...)
   return buffer.createArray(self, typeName, contents, ...)
 end
 
+---An array in shared virtual memory, which a kernel takes for a pointer. Lua waits for the commands that use it.
+---@param typeName clinfo.TypeName
+---@param contents integer|clinfo.Data
+---@param options? { fineGrained: boolean? }
+---@return clinfo.Array
+function Context:createSharedArray(typeName, contents, options)
+  return shared.create(self, typeName, contents, options)
+end
+
+---A pipe, through which one kernel sends packets of that type to another.
+---@param typeName clinfo.TypeName
+---@param packets integer how many it can hold
+---@return clinfo.Pipe
+function Context:createPipe(typeName, packets)
+  return pipe.create(self, typeName, packets)
+end
+
 ---An image of two dimensions: zeros, or a copy of the data.
 ---`([data,] width, height, [rowPitch,] format, flag...)`
 ---@return clinfo.Image
@@ -412,10 +431,10 @@ function Context:getPrograms()
   return made(self, { program = true })
 end
 
----Its buffers and images that are not released, oldest first.
----@return (clinfo.Buffer|clinfo.Image)[]
+---Its buffers, images and pipes that are not released, oldest first.
+---@return (clinfo.Buffer|clinfo.Image|clinfo.Pipe)[]
 function Context:getMemoryObjects()
-  return made(self, { buffer = true, image = true })
+  return made(self, { buffer = true, image = true, pipe = true })
 end
 
 ---Its samplers that are not released, oldest first.

@@ -14,6 +14,22 @@ local TRUSTED_ELEMENTS, TRUSTED_BYTES = 1 << 30, 1 << 32
 
 local STENCIL_BYTES = 64 << 20
 
+---@param pattern string
+---@return boolean
+function fill.takesPattern(pattern)
+  return #pattern <= WIDEST_PATTERN and #pattern & (#pattern - 1) == 0
+end
+
+---Whether the driver can fill that many bytes into an allocation.
+---@param context clinfo.Context
+---@param pattern string
+---@param reach integer
+---@return boolean
+function fill.isTrusted(context, pattern, reach)
+  local isFar = reach > math.min(TRUSTED_ELEMENTS * #pattern, TRUSTED_BYTES)
+  return not (isFar and core.notesOf(context).quirks.failsOnLongFills)
+end
+
 ---Fills a small buffer, and copies that over the range piece by piece.
 ---@param turn clinfo.Turn
 ---@param buffer clinfo.Buffer
@@ -41,9 +57,7 @@ end
 ---@return clinfo.Event
 function fill.bytes(turn, buffer, pattern, offset, bytes)
   local notes = core.check(buffer, "buffer")
-  local reach = (notes.start or 0) + offset + bytes
-  local isFar = reach > math.min(TRUSTED_ELEMENTS * #pattern, TRUSTED_BYTES)
-  if isFar and core.notesOf(notes.context).quirks.failsOnLongFills then
+  if not fill.isTrusted(notes.context, pattern, (notes.start or 0) + offset + bytes) then
     return byCopies(turn, buffer, pattern, offset, bytes)
   end
   return core.fill(turn.queue, turn.after, buffer, pattern, offset, bytes)
@@ -62,7 +76,7 @@ function fill.elements(turn, buffer, value, offset, count)
   offset, count = check.range(offset, count, notes.count, "fill", "buffer")
   if count == 0 then
     return core.marker(turn.queue, turn.after)
-  elseif #pattern > WIDEST_PATTERN or #pattern & (#pattern - 1) ~= 0 then
+  elseif not fill.takesPattern(pattern) then
     local copies <close> = array.zeros(notes.element, count):fill(value)
     return core.transfer(turn.queue, turn.after, true, buffer, copies, offset * #pattern, count * #pattern)
   end

@@ -6,8 +6,10 @@ local parameters = require "clinfo.compute.parameters"
 local printing = require "clinfo.base.printing"
 local resource = require "clinfo.compute.resource"
 local signatures = require "clinfo.compute.signatures"
+local subgroups = require "clinfo.compute.subgroups"
 
----The core keeps each argument's object alive at its position, and finds the kernel's name after the last.
+---The core keeps each argument's object alive at its position, and finds the kernel's name after the last. Its
+---indirect arrays follow that.
 ---@class clinfo.KernelNotes
 ---@field [integer] any
 ---@field name string
@@ -17,6 +19,7 @@ local signatures = require "clinfo.compute.signatures"
 ---@field cursor integer the position that `putArg` sets next
 ---@field signature? clinfo.Parameter[] nil where the driver does not tell it
 ---@field structs table<integer, clinfo.StructParameter?> by position
+---@field packets table<integer, clinfo.Element?> by position, of each pipe; this keeps a struct's layout alive
 ---@field positions? table<string, integer> by name, once `run` has needed them
 
 ---One function of a program, which `queue:launch` runs.
@@ -42,7 +45,9 @@ function kernel.wrap(made, program, name, symbol)
   name = name or core.info(made, CL_KERNEL_FUNCTION_NAME, "string") or "?"
   local count = core.describeKernel(made, name, core.notesOf(program).builtFor)
   ---@type clinfo.KernelNotes
-  local notes = { name = name, symbol = symbol or name, numArgs = count, program = program, cursor = 1, structs = {} }
+  local notes = {
+    name = name, symbol = symbol or name, numArgs = count, program = program, cursor = 1, structs = {}, packets = {},
+  }
   notes.signature = signatures.ofKernel(program, notes.symbol, made, count)
   -- The places of the arguments are filled, so that Lua keeps them in an array, where a launch reaches them faster.
   for position = 1, count + 1 do
@@ -112,17 +117,36 @@ function Kernel:rewind()
   return self
 end
 
+---Names the shared arrays that the kernel reaches through pointers in memory, rather than as arguments.
+---@param arrays clinfo.Array[]
+---@return clinfo.Kernel self
+function Kernel:setIndirectArrays(arrays)
+  if errors.hasKeysOnly(errors.checkType(arrays, "table", "the list of shared arrays")) then
+    errors.raise "expected a list of shared arrays, got a table with other keys"
+  end
+  core.setIndirectArrays(self, arrays)
+  return self
+end
+
+---The device that a question about the kernel means.
+---@param self clinfo.Kernel
+---@param device clinfo.Device?
+---@return clinfo.Device
+function kernel.deviceMeant(self, device)
+  local devices = core.notesOf(core.check(self, "kernel").program).builtFor
+  if device == nil and devices[2] then
+    errors.raise("kernel '%s' is on %d devices: say which one", self.name, #devices)
+  end
+  return device or devices[1]
+end
+
 ---@param self clinfo.Kernel
 ---@param device clinfo.Device?
 ---@param code integer
 ---@param layout string for string.unpack
 ---@return integer ...
 local function ask(self, device, code, layout)
-  local devices = core.notesOf(core.check(self, "kernel").program).builtFor
-  if device == nil and devices[2] then
-    errors.raise("kernel '%s' is on %d devices: say which one", self.name, #devices)
-  end
-  return layout:unpack(core.workGroupInfo(self, device or devices[1], code, layout:packsize()))
+  return layout:unpack(core.workGroupInfo(self, kernel.deviceMeant(self, device), code, layout:packsize()))
 end
 
 ---The most work-items in a group of this kernel.
@@ -159,6 +183,14 @@ end
 ---@return integer
 function Kernel:getPrivateMemSize(device)
   return (ask(self, device, 0x11B4, "I8"))
+end
+
+---The work-items in a sub-group, in a launch with that local size. A group's last sub-group may have fewer.
+---@param localSize clinfo.Size
+---@param device? clinfo.Device
+---@return integer
+function Kernel:getSubGroupSize(localSize, device)
+  return (subgroups.ask(self, kernel.deviceMeant(self, device), 0x2033, subgroups.checkLocalSize(localSize), 1))
 end
 
 ---The context that it belongs to.

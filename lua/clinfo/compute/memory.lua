@@ -124,6 +124,9 @@ function memory.createFrom(notes, data, create)
   elseif isUsed then
     notes.host = array.new(notes.element, data)
   end
+  if isUsed and notes.host:isShared() then
+    errors.raise "a shared array cannot be a USE_BUFFER's storage: pass the array itself to the kernel"
+  end
   local contextNotes = core.notesOf(notes.context)
   local alignment = math.min(contextNotes.alignment, WIDEST_ELEMENT)
   if isUsed and contextNotes.quirks.needsAlignedHostMemory and core.address(notes.host) % alignment ~= 0 then

@@ -42,9 +42,15 @@ local function spellingOf(parameter)
 end
 
 ---@param parameter clinfo.Parameter
+---@return boolean
+local function isPipe(parameter)
+  return parameter.qualifiers & TYPE_PIPE ~= 0
+end
+
+---@param parameter clinfo.Parameter
 ---@return string? access if it is an image
 local function imageAccess(parameter)
-  local isOther = parameter.typeName:find "%*" or elements.builtIn[spellingOf(parameter)]
+  local isOther = isPipe(parameter) or parameter.typeName:find "%*" or elements.builtIn[spellingOf(parameter)]
   return not isOther and ACCESS[parameter.access] or nil
 end
 
@@ -68,7 +74,7 @@ end
 local function questionOn(parameter)
   local name, access = spellingOf(parameter), imageAccess(parameter)
   local isPlain = elements.builtIn[name] or imageIn(name) or name == "void" or name == "sampler_t" or name == "queue_t"
-  if isPlain or isStructByName(name) or parameter.qualifiers & TYPE_PIPE ~= 0 or not probe.isTypeName(name) then
+  if isPlain or isStructByName(name) or not probe.isTypeName(name) then
     return nil
   end
   return access and access .. " " .. name or name, { name = name, access = access }
@@ -109,7 +115,9 @@ end
 ---@param fact clinfo.TypeFact?
 ---@return clinfo.ParameterKind
 local function kindOf(parameter, name, fact)
-  if parameter.qualifiers & TYPE_PIPE ~= 0 or name == "queue_t" then
+  if isPipe(parameter) then
+    return "pipe"
+  elseif name == "queue_t" then
     return "unsupported"
   elseif name == "sampler_t" then
     return "sampler"
@@ -137,6 +145,16 @@ local function declaration(parameter, kind, name)
   return name
 end
 
+---@param program clinfo.Program
+---@param name string
+---@return clinfo.Element? packet the type that a pipe carries, if the compiler tells it
+local function packetOf(program, name)
+  if elements.builtIn[name] or not (probe.isTypeName(name) and probe.layOut(program, { [name] = {} })) then
+    return elements.builtIn[name]
+  end
+  return types.elementOf(core.notesOf(program).facts.types[name], name)
+end
+
 ---Describes every parameter of a kernel that the core has just made.
 ---@param kernel any
 ---@param notes clinfo.KernelNotes
@@ -152,8 +170,10 @@ function parameters.describe(kernel, notes)
       declarations[position] = declaration(parameter, kind, name)
       needsWrapper = needsWrapper or isMissed[kind] == true and questionOn(parameter) ~= nil
       notes.structs[position] = kind == "struct" and { typeName = name } or nil
-      core.describeParameter(kernel, position, kind, parameter.name, parameter.typeName, elements.builtIn[name],
-        isAlias, parameter.access, IMAGES[image] and IMAGES[image].code, DEPTH_IMAGES[image])
+      notes.packets[position] = kind == "pipe" and packetOf(notes.program, name) or nil
+      core.describeParameter(kernel, position, kind, parameter.name, parameter.typeName,
+        notes.packets[position] or elements.builtIn[name], isAlias, parameter.access,
+        IMAGES[image] and IMAGES[image].code, DEPTH_IMAGES[image])
     else
       core.describeParameter(kernel, position)
     end

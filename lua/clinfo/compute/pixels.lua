@@ -3,6 +3,7 @@ local array = require "clinfo.compute.array"
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local fill = require "clinfo.compute.fill"
 local kinds = require "clinfo.compute.image_kinds"
 local overlap = require "clinfo.compute.overlap"
 local transfer = require "clinfo.compute.transfer"
@@ -10,6 +11,7 @@ local transfer = require "clinfo.compute.transfer"
 local pixels = {}
 
 local AXES = { "x", "y", "z" }
+local COLOR_TYPES = { SIGNED = "int4", UNSIGNED = "uint4" }
 
 ---Checks a box against the image; by default it is the whole image.
 ---@param image clinfo.Image
@@ -175,6 +177,37 @@ function pixels.copyWithBuffer(turn, toImage, image, buffer, offset, origin, reg
     return copyBetween(turn, inBuffer, inImage, image, region)
   end
   return copyBetween(turn, inImage, inBuffer, image, region)
+end
+
+---A color as the bytes of what a kernel would write: a float for a depth image, and else four numbers.
+---@param image clinfo.Image
+---@param color any
+---@return string
+local function packColor(image, color)
+  local format = image:getFormat()
+  if format.order == "DEPTH" then
+    color = { color, 0, 0, 0 }
+  end
+  return core.packElement(check.element(COLOR_TYPES[format.type:match "^[A-Z]*"] or "float4"), color)
+end
+
+---@param turn clinfo.Turn
+---@param image clinfo.Image
+---@param color number|number[]
+---@param origin? integer[]
+---@param region? integer[]
+---@return clinfo.Event
+function pixels.fill(turn, image, color, origin, region)
+  origin, region = checkBox(image, origin, region)
+  check.version(image.context, "1.2", "filling an image")
+  local buffer = standIn(image)
+  if buffer then
+    -- An image of one pixel shows which bytes the driver makes of the color.
+    local sample <close> = image.context:createImage1d(1, image:getFormat())
+    local pixel = core.notesOf(image.context).ownQueue():putFillImage(sample, color):read(sample):toString()
+    return fill.bytes(turn, buffer, pixel, inBytes(image, origin)[1], inBytes(image, region)[1])
+  end
+  return core.fillImage(turn.queue, turn.after, image, packColor(image, color), origin, region)
 end
 
 ---@param turn clinfo.Turn

@@ -240,6 +240,30 @@ function Put.putReadImage(self, image, ...)
   return putPixels(self, false, image, ...)
 end
 
+---Reads `[origin, range,]` and what follows.
+---@param queue clinfo.Queue
+---@param image clinfo.Image
+---@return clinfo.Call
+---@return integer[]? origin
+---@return integer[]? region
+local function parseRegion(queue, image, ...)
+  local dimensions = #core.check(image, "image").kind.sides
+  local call = parse(queue, "no numbers, or an origin and a range", { [0] = true, [2 * dimensions] = true }, ...)
+  return call, triple(call, 1, dimensions, 0), triple(call, dimensions + 1, dimensions, 1)
+end
+
+---Sets an image, or a region of it, to one color: four numbers as a kernel would write them, or one for a depth.
+---`(image, color, [origin, range,] ...)`
+---@param self clinfo.Queue
+---@param image clinfo.Image
+---@param color number|number[]
+---@return clinfo.Queue
+function Put.putFillImage(self, image, color, ...)
+  local call, origin, region = parseRegion(self, image, ...)
+  eventlist.deliver(pixels.fill(call, image, color, origin, region), call.events)
+  return self
+end
+
 ---Copies an image, or a region of it, to another.
 ---`(source, target, [sourceOrigin, targetOrigin, range,] ...)`
 ---@param self clinfo.Queue
@@ -300,9 +324,7 @@ end
 ---@return integer rowPitch in elements of that array
 ---@return integer slicePitch
 function Put.putMapImage(self, image, mode, ...)
-  local dimensions = #core.check(image, "image").kind.sides
-  local call = parse(self, "no numbers, or an origin and a range", { [0] = true, [2 * dimensions] = true }, ...)
-  local origin, region = triple(call, 1, dimensions, 0), triple(call, dimensions + 1, dimensions, 1)
+  local call, origin, region = parseRegion(self, image, ...)
   local made, mapped, rowPitch, slicePitch = pixels.map(call, image, mode, origin, region)
   eventlist.deliver(made, call.events, call.blocking)
   return mapped, rowPitch, slicePitch

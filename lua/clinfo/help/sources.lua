@@ -3,6 +3,7 @@
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local neutral = require "clinfo.base.neutral"
+local system = require "clinfo.system"
 
 local _, ownPath = ...
 
@@ -29,7 +30,7 @@ end
 
 ---@return string[]
 local function sources()
-  return readFolder(ownPath:match "^(.*)/" .. "/..", {})
+  return readFolder(system.folderOfModule(ownPath) .. "..", {})
 end
 
 return sources

@@ -1,4 +1,4 @@
-/* Buffers and sub-buffers, and the device memory under them and under images. */
+/* Buffers, sub-buffers and pipes, and the device memory under them and under images. */
 #include "fake.h"
 
 /* New memory starts with junk, but only so much of it, so that large buffers cost no pages. */
@@ -51,6 +51,20 @@ cl_mem make_memory(cl_context context, cl_mem_flags flags, size_t size, void *ho
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error) {
     ENTER_MAKER("clCreateBuffer", context, CONTEXT);
     return make_memory(context, flags, size, host, error);
+}
+
+static cl_mem create_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint packets,
+                          const cl_pipe_properties *properties, cl_int *error) {
+    ENTER_MAKER("clCreatePipe", context, CONTEXT);
+    require_version(context, 20);
+    if (properties || (flags & ~(cl_mem_flags)(CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS)))
+        return REFUSE(CL_INVALID_VALUE);
+    if (!fits(0, packet_size, number_answer(context->base.section, CL_DEVICE_PIPE_MAX_PACKET_SIZE, 0)))
+        return REFUSE(CL_INVALID_PIPE_SIZE);
+    cl_mem pipe = make_memory(context, flags, (size_t)packet_size * packets, NULL, error);
+    if (pipe)
+        pipe->type = CL_MEM_OBJECT_PIPE;
+    return pipe;
 }
 
 cl_mem make_view(cl_mem buffer, cl_mem_flags flags, size_t offset, size_t size) {
@@ -115,6 +129,7 @@ COUNTING_CALLS(MemObject, cl_mem, MEMORY)
 void install_buffers(void) {
     dispatch.clCreateBuffer = create_buffer;
     dispatch.clCreateSubBuffer = create_sub_buffer;
+    dispatch.clCreatePipe = create_pipe;
     dispatch.clGetMemObjectInfo = get_memory_info;
     dispatch.clRetainMemObject = retain_handle;
     dispatch.clReleaseMemObject = release_handle;

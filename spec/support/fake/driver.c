@@ -44,6 +44,8 @@ static cl_int get_platform_info(cl_platform_id platform, QUERY_PARAMETERS) {
 static void *find_function(const struct section *section, const char *name) {
     if (strcmp(name, "clGetGLContextInfoKHR") == 0)
         return address_of((any_function)dispatch.clGetGLContextInfoKHR);
+    if (strcmp(name, "clGetKernelSubGroupInfoKHR") == 0)
+        return address_of((any_function)dispatch.clGetKernelSubGroupInfoKHR);
     char setting[MAX_NAME];
     (void)snprintf(setting, sizeof setting, "function %s", name);
     return find_setting(section, setting) ? address_of(unimplemented) : NULL;
@@ -86,6 +88,8 @@ static void fill_dispatch_table(void) {
     install_samplers();
     install_transfers();
     install_maps();
+    install_svm();
+    install_sub_groups();
     install_programs();
     install_kernels();
 }

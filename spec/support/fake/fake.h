@@ -276,6 +276,11 @@ size_t image_slice_pitch(cl_mem image);
 /* transfer.c */
 struct place in_buffer(cl_mem buffer, size_t offset, size_t size);
 struct place in_image(cl_mem image, const size_t *origin, const size_t *region);
+cl_int submit_fill(struct command command, struct place to, const void *pattern, size_t pattern_size,
+                   const size_t *region);
+
+/* svm.c; the device's copy, which it must be free to use */
+struct place in_shared(cl_context context, const void *address, size_t size);
 
 /* Each file enters its calls in the dispatch table. */
 void install_devices(void);
@@ -287,6 +292,8 @@ void install_images(void);
 void install_samplers(void);
 void install_transfers(void);
 void install_maps(void);
+void install_svm(void);
+void install_sub_groups(void);
 void install_programs(void);
 void install_kernels(void);
 

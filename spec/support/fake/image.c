@@ -4,7 +4,7 @@
 static const struct part {
     cl_uint code;
     size_t size;
-} orders[] = {{CL_R, 1}, {CL_RG, 2}, {CL_RGBA, 4}, {CL_BGRA, 4}},
+} orders[] = {{CL_R, 1}, {CL_RG, 2}, {CL_RGBA, 4}, {CL_BGRA, 4}, {CL_DEPTH, 1}},
   channels[] = {{CL_UNORM_INT8, 1},   {CL_UNORM_INT16, 2},   {CL_SIGNED_INT8, 1},    {CL_SIGNED_INT16, 2},
                 {CL_SIGNED_INT32, 4}, {CL_UNSIGNED_INT8, 1}, {CL_UNSIGNED_INT16, 2}, {CL_UNSIGNED_INT32, 4},
                 {CL_HALF_FLOAT, 2},   {CL_FLOAT, 4}};

@@ -10,6 +10,7 @@ struct argument {
     size_t size; /* that the value must have, if known; or of the local memory */
     struct object *object;
     uint64_t serial;
+    const void *shared; /* instead of an object */
 };
 
 struct _cl_kernel {
@@ -17,6 +18,8 @@ struct _cl_kernel {
     struct signature *signature;
     const struct record *result;
     struct argument arguments[MAX_ARGUMENTS];
+    const void *indirect[MAX_ARGUMENTS];
+    bool has_had_shared;
 };
 
 static void destroy_kernel(void *self) {
@@ -163,6 +166,7 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
         argument->size = size;
     } else if (argument->kind != ANY) {
         argument->object = NULL;
+        argument->shared = NULL;
         if (value)
             memcpy(&argument->object, value, size);
         if (argument->object) {
@@ -172,6 +176,44 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     }
     argument->is_set = true;
     return CL_SUCCESS;
+}
+
+static cl_int set_shared_argument(cl_kernel kernel, cl_uint index, const void *address) {
+    ENTER("clSetKernelArgSVMPointer", kernel, KERNEL);
+    require_version(kernel, 20);
+    if (index >= kernel->signature->count || kernel->arguments[index].kind != MEMORY)
+        return CL_INVALID_ARG_INDEX;
+    kernel->arguments[index] = (struct argument){MEMORY, true, .size = sizeof(cl_mem), .shared = address};
+    kernel->has_had_shared = true;
+    return CL_SUCCESS;
+}
+
+static cl_int set_execution_info(cl_kernel kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+    ENTER("clSetKernelExecInfo", kernel, KERNEL);
+    require_version(kernel, 20);
+    if (name != CL_KERNEL_EXEC_INFO_SVM_PTRS || size > sizeof kernel->indirect)
+        return CL_INVALID_VALUE;
+    memset(kernel->indirect, 0, sizeof kernel->indirect);
+    if (size)
+        memcpy(kernel->indirect, value, size);
+    kernel->has_had_shared = true;
+    return CL_SUCCESS;
+}
+
+/* A command that moves nothing, but stays unfinished as long as the launch after it. */
+static void use_shared(struct command launch, const void *address) {
+    launch.event = NULL;
+    struct place used = in_shared(launch.queue->base.context, address, 1);
+    submit(launch, &(struct transfer){.to = used, .from = used});
+}
+
+static void use_all_shared(struct command launch, cl_kernel kernel) {
+    for (cl_uint i = 0; i < MAX_ARGUMENTS; i++) {
+        if (kernel->arguments[i].shared)
+            use_shared(launch, kernel->arguments[i].shared);
+        if (kernel->indirect[i])
+            use_shared(launch, kernel->indirect[i]);
+    }
 }
 
 /* As in real drivers, a kernel does not keep its arguments alive. */
@@ -193,11 +235,13 @@ static cl_int check_arguments(cl_kernel kernel) {
 static cl_int submit_with_result(struct command command, cl_kernel kernel) {
     for (cl_uint i = 0; i < kernel->signature->count; i++) {
         const struct argument *argument = &kernel->arguments[i];
-        if (argument->kind != MEMORY || !argument->object ||
+        if (!(argument->shared || (argument->kind == MEMORY && argument->object)) ||
             (kernel->signature->parameters[i].qualifiers & CL_KERNEL_ARG_TYPE_CONST))
             continue;
         size_t size = kernel->result->size - 1;
-        return submit(command, &(struct transfer){.to = in_buffer((cl_mem)argument->object, 0, size),
+        struct place to = argument->shared ? in_shared(kernel->base.context, argument->shared, size)
+                                           : in_buffer((cl_mem)argument->object, 0, size);
+        return submit(command, &(struct transfer){.to = to,
                                                   .from = {.start = (char *)kernel->result->payload},
                                                   .region = {size, 1, 1}});
     }
@@ -210,6 +254,8 @@ static cl_int launch(struct command command, cl_kernel kernel) {
         kernel->base.context == command.queue->base.context ? check_arguments(kernel) : CL_INVALID_CONTEXT;
     if (code)
         return code;
+    if (kernel->has_had_shared)
+        use_all_shared(command, kernel);
     return kernel->result ? submit_with_result(command, kernel) : submit(command, NULL);
 }
 
@@ -245,6 +291,8 @@ void install_kernels(void) {
     dispatch.clGetKernelArgInfo = get_argument_info;
     dispatch.clGetKernelWorkGroupInfo = get_work_group_info;
     dispatch.clSetKernelArg = set_argument;
+    dispatch.clSetKernelArgSVMPointer = set_shared_argument;
+    dispatch.clSetKernelExecInfo = set_execution_info;
     dispatch.clEnqueueNDRangeKernel = enqueue_range;
     dispatch.clEnqueueTask = enqueue_task;
     dispatch.clRetainKernel = retain_handle;

@@ -40,6 +40,7 @@ static bool apply_qualifier(struct parameter *parameter, const char *word) {
         {"private", .address = CL_KERNEL_ARG_ADDRESS_PRIVATE},
         {"read_only", .address = CL_KERNEL_ARG_ADDRESS_GLOBAL, .access = CL_KERNEL_ARG_ACCESS_READ_ONLY},
         {"write_only", .address = CL_KERNEL_ARG_ADDRESS_GLOBAL, .access = CL_KERNEL_ARG_ACCESS_WRITE_ONLY},
+        {"pipe", .address = CL_KERNEL_ARG_ADDRESS_GLOBAL, .qualifiers = CL_KERNEL_ARG_TYPE_PIPE},
         {"const", .qualifiers = CL_KERNEL_ARG_TYPE_CONST},
         {"restrict", .qualifiers = CL_KERNEL_ARG_TYPE_RESTRICT},
         {"volatile", .qualifiers = CL_KERNEL_ARG_TYPE_VOLATILE},

@@ -77,17 +77,24 @@ static cl_int copy_buffer(cl_command_queue queue, cl_mem source, cl_mem target, 
     return copy_bytes(COMMAND(CL_COMMAND_COPY_BUFFER, false), to, from, size);
 }
 
+cl_int submit_fill(struct command command, struct place to, const void *pattern, size_t pattern_size,
+                   const size_t *region) {
+    if (!pattern || !fits(0, pattern_size, MAX_PATTERN) || (pattern_size & (pattern_size - 1)) ||
+        region[0] % pattern_size)
+        return CL_INVALID_VALUE;
+    struct transfer fill = {to, .region = {region[0], region[1], region[2]}, .pattern_size = pattern_size};
+    memcpy(fill.pattern, pattern, pattern_size);
+    return submit(command, &fill);
+}
+
 static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
                           size_t offset, size_t size, WAIT_PARAMETERS) {
     ENTER("clEnqueueFillBuffer", queue, QUEUE);
     require_version(queue, 12);
-    if (!pattern || !fits(0, pattern_size, MAX_PATTERN) || (pattern_size & (pattern_size - 1)) ||
-        offset % pattern_size || size % pattern_size)
+    if (pattern_size && offset % pattern_size)
         return CL_INVALID_VALUE;
-    struct transfer fill = {in_buffer(buffer, offset, size), .region = {size, 1, 1},
-                            .pattern_size = pattern_size};
-    memcpy(fill.pattern, pattern, pattern_size);
-    return submit(COMMAND(CL_COMMAND_FILL_BUFFER, false), &fill);
+    return submit_fill(COMMAND(CL_COMMAND_FILL_BUFFER, false), in_buffer(buffer, offset, size), pattern,
+                       pattern_size, (size_t[]){size, 1, 1});
 }
 
 static cl_int read_rectangle(cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *origin,
@@ -148,6 +155,16 @@ static cl_int write_image(cl_command_queue queue, cl_mem image, cl_bool blocking
                        pixels_on_host(image, host, bytes, row, slice), bytes);
 }
 
+/* The color is not converted, so only channels of 32 bits get the right values. */
+static cl_int fill_image(cl_command_queue queue, cl_mem image, const void *color, const size_t *origin,
+                         const size_t *region, WAIT_PARAMETERS) {
+    ENTER("clEnqueueFillImage", queue, QUEUE);
+    require_version(queue, 12);
+    struct place to = in_image(image, origin, region);
+    return submit_fill(COMMAND(CL_COMMAND_FILL_IMAGE, false), to, color, image->pixel_size,
+                       IN_BYTES(image, region));
+}
+
 static cl_int copy_image(cl_command_queue queue, cl_mem source, cl_mem target, const size_t *source_origin,
                          const size_t *target_origin, const size_t *region, WAIT_PARAMETERS) {
     ENTER("clEnqueueCopyImage", queue, QUEUE);
@@ -185,6 +202,7 @@ void install_transfers(void) {
     dispatch.clEnqueueCopyBufferRect = copy_rectangle;
     dispatch.clEnqueueReadImage = read_image;
     dispatch.clEnqueueWriteImage = write_image;
+    dispatch.clEnqueueFillImage = fill_image;
     dispatch.clEnqueueCopyImage = copy_image;
     dispatch.clEnqueueCopyImageToBuffer = copy_image_to_buffer;
     dispatch.clEnqueueCopyBufferToImage = copy_buffer_to_image;

@@ -6,7 +6,7 @@
 ---@class clinfo.core
 local core = {}
 
----@alias clinfo.Notes clinfo.ContextNotes|clinfo.QueueNotes|clinfo.ProgramNotes|clinfo.KernelNotes|clinfo.BufferNotes|clinfo.ImageNotes|clinfo.SamplerNotes|clinfo.Element|string
+---@alias clinfo.Notes clinfo.ContextNotes|clinfo.QueueNotes|clinfo.ProgramNotes|clinfo.KernelNotes|clinfo.BufferNotes|clinfo.ImageNotes|clinfo.MemoryNotes|clinfo.SamplerNotes|clinfo.Element|string
 
 ---Gives an object that the core has just made its notes.
 ---@param made userdata
@@ -23,6 +23,7 @@ function core.note(made, notes) end
 ---@overload fun(value: any, typeName: "kernel"): clinfo.KernelNotes
 ---@overload fun(value: any, typeName: "buffer"): clinfo.BufferNotes
 ---@overload fun(value: any, typeName: "image"): clinfo.ImageNotes
+---@overload fun(value: any, typeName: "pipe"): clinfo.MemoryNotes
 ---@overload fun(value: any, typeName: "sampler"): clinfo.SamplerNotes
 ---@overload fun(value: any, typeName: "array"): clinfo.Element
 ---@overload fun(value: any, typeName: "event"): string?

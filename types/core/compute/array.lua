@@ -5,6 +5,7 @@
 ---@field newLayout fun(compound: clinfo.Compound): userdata
 ---@field packElement fun(element: clinfo.Element, value: any): string
 ---@field newArray fun(element: clinfo.Element, count: integer): userdata
+---@field newSharedArray fun(context: clinfo.Context, element: clinfo.Element, count: integer, mapper: clinfo.Queue, isFineGrained: boolean?): userdata
 ---@field arrayAt fun(element: clinfo.Element, count: integer, pointer: lightuserdata): userdata
 ---@field slice fun(array: clinfo.Array, offset: integer, count: integer): userdata
 ---@field storeTable fun(array: clinfo.Array, list: table, isFlat: boolean)

@@ -1,6 +1,6 @@
 ---@meta _
 
----@alias clinfo.ParameterKind "buffer"|"local"|"value"|"struct"|"image"|"multisample"|"sampler"|"hidden"|"unsupported"
+---@alias clinfo.ParameterKind "buffer"|"local"|"value"|"struct"|"image"|"multisample"|"sampler"|"pipe"|"hidden"|"unsupported"
 
 ---@class clinfo.core
 ---@field createKernel fun(program: clinfo.Program, name: string): userdata
@@ -8,6 +8,8 @@
 ---@field substituteKernel fun(kernel: any, program: clinfo.Program, name: string)
 ---@field describeKernel fun(kernel: userdata, name: string, builtFor: clinfo.Device[]): integer
 ---@field workGroupInfo fun(kernel: clinfo.Kernel, device: clinfo.Device, code: integer, size: integer): string
+---@field subGroupInfo fun(kernel: clinfo.Kernel, device: clinfo.Device, code: integer, input: integer[], count: integer, has2_1: boolean): integer, ...
+---@field setIndirectArrays fun(kernel: clinfo.Kernel, arrays: clinfo.Array[])
 ---@field readParameter fun(kernel: any, position: integer): clinfo.Parameter?, integer?
 ---@field describeParameter fun(kernel: any, position: integer, kind: clinfo.ParameterKind?, name: string?, typeName: string?, element: clinfo.Element?, isAlias: boolean?, access: integer?, imageKind: integer?, wantsDepth: boolean?)
 ---@field learnStructs fun(kernel: clinfo.Kernel, first: integer, ...: any) set by the Lua side

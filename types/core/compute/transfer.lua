@@ -6,5 +6,8 @@
 ---@field transferImage fun(queue: clinfo.Queue, after: clinfo.Event[]?, isWrite: boolean, image: clinfo.Image, host: clinfo.Array, place: integer[], region: integer[]): clinfo.Event
 ---@field copy fun(queue: clinfo.Queue, after: clinfo.Event[]?, source: clinfo.Memory, target: clinfo.Memory, from: integer[], to: integer[], region: integer[]): clinfo.Event
 ---@field fill fun(queue: clinfo.Queue, after: clinfo.Event[]?, buffer: clinfo.Buffer, pattern: string, offset: integer, bytes: integer): clinfo.Event
+---@field fillImage fun(queue: clinfo.Queue, after: clinfo.Event[]?, image: clinfo.Image, color: string, origin: integer[], region: integer[]): clinfo.Event
+---@field copyShared fun(queue: clinfo.Queue, after: clinfo.Event[]?, source: clinfo.Array, target: clinfo.Array, bytes: integer): clinfo.Event
+---@field fillShared fun(queue: clinfo.Queue, after: clinfo.Event[]?, array: clinfo.Array, pattern: string, bytes: integer): clinfo.Event
 ---@field map fun(queue: clinfo.Queue, after: clinfo.Event[]?, memory: clinfo.Memory, flags: integer, origin: integer[], region: integer[], element: clinfo.Element, ownsBuffer: boolean?): clinfo.Event, userdata, integer, integer
 ---@field unmap fun(queue: clinfo.Queue, after: clinfo.Event[]?, memory: clinfo.Memory, mapped: clinfo.Array): clinfo.Event

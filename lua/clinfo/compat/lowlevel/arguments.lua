@@ -2,6 +2,8 @@
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
+local eventlist = require "clinfo.compute.eventlist"
+local memory = require "clinfo.compute.memory"
 local object = require "clinfo.model.object"
 
 local arguments = {}
@@ -13,6 +15,12 @@ local arguments = {}
 function arguments.open(value, typeName)
   core.check(value, typeName)
   return value
+end
+
+---@param value any an open buffer, image or pipe
+---@return clinfo.MemoryNotes
+function arguments.memoryNotes(value)
+  return core.typeOf(value) == "pipe" and core.check(value, "pipe") or memory.notes(value)
 end
 
 ---A copy of a list; a single item is a list of one, and nil is empty.
@@ -77,6 +85,33 @@ function arguments.box(origin, rowPitch, slicePitch)
     rowPitch = arguments.pitch(rowPitch),
     slicePitch = arguments.pitch(slicePitch),
   }
+end
+
+---@param waitList any
+---@return clinfo.Event[]?
+function arguments.after(waitList)
+  return eventlist.check(waitList, "the wait list")
+end
+
+---@param queue clinfo.Queue
+---@param waitList clinfo.Events?
+---@return clinfo.Turn
+function arguments.turn(queue, waitList)
+  return { queue = arguments.open(queue, "queue"), after = arguments.after(waitList) }
+end
+
+---Starts a command, and waits for it if the call blocks.
+---@param blocking boolean
+---@param start fun(...): clinfo.Event, ...
+---@return clinfo.Event
+---@return any ... the rest of what `start` returns
+function arguments.run(blocking, start, ...)
+  errors.checkType(blocking, "boolean", "'blocking'")
+  local results = table.pack(start(...))
+  if blocking then
+    results[1]:wait()
+  end
+  return table.unpack(results, 1, results.n)
 end
 
 return arguments

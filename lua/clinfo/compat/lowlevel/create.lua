@@ -21,7 +21,7 @@ local open, list = arguments.open, arguments.list
 ---@alias clinfo.MemoryFlags clinfo.MemoryFlag|clinfo.MemoryFlag[]|0|nil
 ---@alias clinfo.Devices clinfo.Device|clinfo.Device[]
 
----@class clinfo.LowLevelCreate
+---@class clinfo.ApiCreate
 local create = {}
 
 local DEVICE_TYPES = valuesByName(constants.deviceType)
@@ -30,6 +30,7 @@ local IMAGE_FIELDS = {
   type = true, width = true, height = true, depth = true, arraySize = true, rowPitch = true, slicePitch = true,
   buffer = true,
 }
+local PIPE_FLAGS = { READ_WRITE = true, HOST_NO_ACCESS = true }
 local QUEUE_MODES = { OUT_OF_ORDER_MODE = "outOfOrder", PROFILING_MODE = "profiling" }
 
 ---Every platform.
@@ -124,6 +125,19 @@ function create.clCreateSubBuffer(buffer, flags, offset, count)
   return open(buffer, "buffer"):createSubBuffer(offset, count, arguments.flags(flags))
 end
 
+---A pipe that holds that many packets of a type.
+---@param context clinfo.Context
+---@param flags string|string[]|0|nil
+---@param typeName clinfo.TypeName
+---@param packets integer
+---@return clinfo.Pipe
+function create.clCreatePipe(context, flags, typeName, packets)
+  for _, name in ipairs { arguments.flags(flags) } do
+    check.oneOf(name, PIPE_FLAGS, "flag of a pipe")
+  end
+  return open(context, "context"):createPipe(typeName, packets)
+end
+
 ---The compute layer tells its arguments apart by their types, so each is checked before it can pass for another.
 ---@param context clinfo.Context
 ---@param flags clinfo.MemoryFlags
@@ -177,7 +191,6 @@ function create.clCreateImage3D(context, flags, format, width, height, depth, ro
   return createImage(context, flags, format, imageKinds.IMAGE3D, { width, height, depth }, pitches, data)
 end
 
----The formats that such an image can have.
 ---C's `cl_image_desc`. Fields that the type has no use for are ignored.
 ---@class clinfo.ImageDescription
 ---@field type clinfo.ImageType

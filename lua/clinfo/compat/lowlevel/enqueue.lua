@@ -2,44 +2,15 @@
 local arguments = require "clinfo.compat.lowlevel.arguments"
 local arrays = require "clinfo.compute.array"
 local core = require "clinfo.core"
-local errors = require "clinfo.errors"
-local eventlist = require "clinfo.compute.eventlist"
 local fill = require "clinfo.compute.fill"
 local memories = require "clinfo.compute.memory"
 local pixels = require "clinfo.compute.pixels"
 local transfer = require "clinfo.compute.transfer"
 
-local open, box = arguments.open, arguments.box
+local after, box, open, run, turn = arguments.after, arguments.box, arguments.open, arguments.run, arguments.turn
 
----@class clinfo.LowLevelEnqueue
+---@class clinfo.ApiEnqueue
 local enqueue = {}
-
----@param waitList any
----@return clinfo.Event[]?
-local function after(waitList)
-  return eventlist.check(waitList, "the wait list")
-end
-
----@param queue clinfo.Queue
----@param waitList clinfo.Events?
----@return clinfo.Turn
-local function turn(queue, waitList)
-  return { queue = open(queue, "queue"), after = after(waitList) }
-end
-
----Starts a command, and waits for it if the call blocks.
----@param blocking boolean
----@param start fun(...): clinfo.Event, ...
----@return clinfo.Event
----@return any ... the rest of what `start` returns
-local function run(blocking, start, ...)
-  errors.checkType(blocking, "boolean", "'blocking'")
-  local results = table.pack(start(...))
-  if blocking then
-    results[1]:wait()
-  end
-  return table.unpack(results, 1, results.n)
-end
 
 ---Runs a transfer between `target` and the host's data, which for a write need not be an array.
 ---@param blocking boolean
@@ -156,6 +127,18 @@ end
 ---@return clinfo.Event
 function enqueue.clEnqueueFillBuffer(queue, buffer, value, offset, count, waitList)
   return fill.elements(turn(queue, waitList), buffer, value, offset, count)
+end
+
+---Sets a region of an image to one color.
+---@param queue clinfo.Queue
+---@param image clinfo.Image
+---@param color number|number[]
+---@param origin integer[]
+---@param region integer[]
+---@param waitList clinfo.Events?
+---@return clinfo.Event
+function enqueue.clEnqueueFillImage(queue, image, color, origin, region, waitList)
+  return pixels.fill(turn(queue, waitList), image, color, arguments.origin(origin), arguments.region(region))
 end
 
 ---Copies a region from one image to another.

@@ -3,13 +3,13 @@ local arguments = require "clinfo.compat.lowlevel.arguments"
 local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
-local memories = require "clinfo.compute.memory"
+local kernels = require "clinfo.compute.kernel"
 local printing = require "clinfo.base.printing"
 local queries = require "clinfo.compat.lowlevel.queries"
 
 local open = arguments.open
 
----@class clinfo.LowLevelInfo
+---@class clinfo.ApiInfo
 local info = {}
 
 ---@param answer any
@@ -23,13 +23,14 @@ end
 ---@param object any open, and of the call's type
 ---@param name string
 ---@param detail? clinfo.Device|integer
+---@param input? any
 ---@return any
-local function ask(call, object, name, detail)
+local function ask(call, object, name, detail, input)
   local query = check.oneOf(name, queries[call], call .. " query")
   if type(query) == "string" then
     return object[query](object, detail)
   elseif type(query) == "function" then
-    return marked(query(object, detail))
+    return marked(query(object, detail, input))
   end
   local answer, code = core.info(object, query[1], query[2])
   return code and errors.raise("%s: %s", call, errors.status(code)) or printing.mark(answer)
@@ -59,10 +60,10 @@ function info.clGetCommandQueueInfo(queue, name)
   return ask("clGetCommandQueueInfo", open(queue, "queue"), name)
 end
 
----A buffer's or an image's property, such as "CL_MEM_SIZE".
----@type fun(memory: clinfo.Buffer|clinfo.Image, name: string): any
+---A property of a buffer, an image or a pipe, such as "CL_MEM_SIZE".
+---@type fun(memory: clinfo.Memory|clinfo.Pipe, name: string): any
 function info.clGetMemObjectInfo(memory, name)
-  memories.notes(memory)
+  arguments.memoryNotes(memory)
   return ask("clGetMemObjectInfo", memory, name)
 end
 
@@ -70,6 +71,12 @@ end
 ---@type fun(image: clinfo.Image, name: string): any
 function info.clGetImageInfo(image, name)
   return ask("clGetImageInfo", open(image, "image"), name)
+end
+
+---A pipe's property, such as "CL_PIPE_MAX_PACKETS".
+---@type fun(pipe: clinfo.Pipe, name: string): any
+function info.clGetPipeInfo(pipe, name)
+  return ask("clGetPipeInfo", open(pipe, "pipe"), name)
 end
 
 ---A sampler's property, such as "CL_SAMPLER_FILTER_MODE".
@@ -110,6 +117,12 @@ end
 ---@type fun(kernel: clinfo.Kernel, device: clinfo.Device?, name: string): any
 function info.clGetKernelWorkGroupInfo(kernel, device, name)
   return ask("clGetKernelWorkGroupInfo", open(kernel, "kernel"), name, device)
+end
+
+---A property of a kernel's sub-groups, such as "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE" for a local size.
+---@type fun(kernel: clinfo.Kernel, device: clinfo.Device?, name: string, input: clinfo.Size?): any
+function info.clGetKernelSubGroupInfo(kernel, device, name, input)
+  return ask("clGetKernelSubGroupInfo", kernel, name, kernels.deviceMeant(kernel, device), input)
 end
 
 ---An event's property, such as "CL_EVENT_COMMAND_TYPE".

@@ -9,14 +9,15 @@ local neutral = require "clinfo.base.neutral"
 local object = require "clinfo.model.object"
 local openCLFunctions = require "clinfo.compat.capabilities.functions"
 local references = require "clinfo.compat.lowlevel.references"
+local svm = require "clinfo.compat.lowlevel.svm"
 
 ---One function for each OpenCL call, from `cl.getLowLevelCLInterface`.
----@class clinfo.LowLevel: clinfo.LowLevelCreate, clinfo.LowLevelEnqueue, clinfo.LowLevelInfo, clinfo.LowLevelReferences
+---@class clinfo.LowLevel: clinfo.ApiCreate, clinfo.ApiEnqueue, clinfo.ApiInfo, clinfo.ApiReferences, clinfo.ApiSVM
 
 local lowlevel = {}
 
 local calls = {}
-for _, part in ipairs { create, enqueue, info, references } do
+for _, part in ipairs { create, enqueue, info, references, svm } do
   for name, call in pairs(part) do
     calls[name] = call
   end

@@ -1,11 +1,14 @@
 -- How each query of the low-level clGet...Info calls is answered, by call and `CL_` name: by the method of that name,
 -- by a function of the object, or by the driver itself for `{code, layout}`.
+local arguments = require "clinfo.compat.lowlevel.arguments"
+local check = require "clinfo.compute.check"
 local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local memory = require "clinfo.compute.memory"
 local signatures = require "clinfo.compute.signatures"
+local subgroups = require "clinfo.compute.subgroups"
 
----@alias clinfo.Query string|{[1]: integer, [2]: string}|fun(object: any, detail: any): any
+---@alias clinfo.Query string|{[1]: integer, [2]: string}|fun(object: any, detail: any, input: any): any
 
 ---@param name string
 ---@return fun(object: any): any
@@ -19,7 +22,7 @@ end
 ---@param object clinfo.Buffer|clinfo.Image
 ---@return integer
 local function flagsOf(object)
-  local notes = memory.notes(object) --[[@as clinfo.BufferNotes]]
+  local notes = arguments.memoryNotes(object) --[[@as clinfo.BufferNotes]]
   return notes.flags | (notes.parent and flagsOf(notes.parent) & ~memory.ACCESS or 0)
 end
 
@@ -58,7 +61,7 @@ queries.clGetCommandQueueInfo = {
 queries.clGetMemObjectInfo = {
   CL_MEM_TYPE = function(object)
     local kind = core.notesOf(object).kind
-    return kind and kind.name or "BUFFER"
+    return kind and kind.name or core.typeOf(object) == "pipe" and "PIPE" or "BUFFER"
   end,
   CL_MEM_FLAGS = function(object)
     local set = {}
@@ -73,7 +76,7 @@ queries.clGetMemObjectInfo = {
   end,
   CL_MEM_MAP_COUNT = { 0x1104, "uint" },
   CL_MEM_REFERENCE_COUNT = { 0x1105, "uint" },
-  CL_MEM_CONTEXT = "getContext",
+  CL_MEM_CONTEXT = field "context",
   CL_MEM_ASSOCIATED_MEMOBJECT = function(object)
     return core.notesOf(object).parent
   end,
@@ -94,6 +97,15 @@ queries.clGetImageInfo = {
     return core.notesOf(image).kind.isArray and image:getArraySize() or 0
   end,
   CL_IMAGE_BUFFER = queries.clGetMemObjectInfo.CL_MEM_ASSOCIATED_MEMOBJECT,
+}
+
+queries.clGetPipeInfo = {
+  CL_PIPE_PACKET_SIZE = function(pipe)
+    return core.notesOf(pipe).element.size
+  end,
+  CL_PIPE_MAX_PACKETS = function(pipe)
+    return #pipe
+  end,
 }
 
 queries.clGetSamplerInfo = {
@@ -177,6 +189,24 @@ queries.clGetKernelWorkGroupInfo = {
   CL_KERNEL_LOCAL_MEM_SIZE = "getLocalMemorySize",
   CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = "getPreferredWorkGroupSizeMultiple",
   CL_KERNEL_PRIVATE_MEM_SIZE = "getPrivateMemSize",
+}
+
+queries.clGetKernelSubGroupInfo = {
+  CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE = function(kernel, device, localSize)
+    return kernel:getSubGroupSize(localSize, device)
+  end,
+  CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE = function(kernel, device, localSize)
+    return subgroups.ask(kernel, device, 0x2034, subgroups.checkLocalSize(localSize), 1)
+  end,
+  CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT = function(kernel, device, count)
+    return { subgroups.ask(kernel, device, 0x11B8, { check.count(count, "the count of sub-groups", 1) }, 3) }
+  end,
+  CL_KERNEL_MAX_NUM_SUB_GROUPS = function(kernel, device)
+    return subgroups.ask(kernel, device, 0x11B9, {}, 1)
+  end,
+  CL_KERNEL_COMPILE_NUM_SUB_GROUPS = function(kernel, device)
+    return subgroups.ask(kernel, device, 0x11BA, {}, 1)
+  end,
 }
 
 queries.clGetEventInfo = {

@@ -2,15 +2,15 @@
 -- leak an object nor free one that is in use.
 local core = require "clinfo.core"
 
----@class clinfo.LowLevelReferences
+---@class clinfo.ApiReferences
 ---@field clRetainDevice fun(device: clinfo.Device) Adds a reference.
 ---@field clReleaseDevice fun(device: clinfo.Device) Drops a reference; the last one releases it.
 ---@field clRetainContext fun(context: clinfo.Context) Adds a reference.
 ---@field clReleaseContext fun(context: clinfo.Context) Drops a reference; the last one releases it.
 ---@field clRetainCommandQueue fun(queue: clinfo.Queue) Adds a reference.
 ---@field clReleaseCommandQueue fun(queue: clinfo.Queue) Drops a reference; the last one releases it.
----@field clRetainMemObject fun(memory: clinfo.Buffer|clinfo.Image) Adds a reference.
----@field clReleaseMemObject fun(memory: clinfo.Buffer|clinfo.Image) Drops a reference; the last one releases it.
+---@field clRetainMemObject fun(memory: clinfo.Memory|clinfo.Pipe) Adds a reference.
+---@field clReleaseMemObject fun(memory: clinfo.Memory|clinfo.Pipe) Drops a reference; the last one releases it.
 ---@field clRetainSampler fun(sampler: clinfo.Sampler) Adds a reference.
 ---@field clReleaseSampler fun(sampler: clinfo.Sampler) Drops a reference; the last one releases it.
 ---@field clRetainProgram fun(program: clinfo.Program) Adds a reference.
@@ -25,12 +25,12 @@ local references = {}
 local retained = setmetatable({}, { __mode = "k" })
 
 ---@param typeName string
----@param other? string a second type that the pair takes
+---@param others? table<string, true> more types that the pair takes
 ---@return fun(object: any) retain
 ---@return fun(object: any) release
-local function pair(typeName, other)
+local function pair(typeName, others)
   local function kindOf(object)
-    return core.typeOf(object) == other and other or typeName
+    return others and others[core.typeOf(object)] and core.typeOf(object) or typeName
   end
   local function count(object)
     core.check(object, kindOf(object))
@@ -55,7 +55,7 @@ end
 references.clRetainDevice, references.clReleaseDevice = pair "device"
 references.clRetainContext, references.clReleaseContext = pair "context"
 references.clRetainCommandQueue, references.clReleaseCommandQueue = pair "queue"
-references.clRetainMemObject, references.clReleaseMemObject = pair("buffer", "image")
+references.clRetainMemObject, references.clReleaseMemObject = pair("buffer", { image = true, pipe = true })
 references.clRetainSampler, references.clReleaseSampler = pair "sampler"
 references.clRetainProgram, references.clReleaseProgram = pair "program"
 references.clRetainKernel, references.clReleaseKernel = pair "kernel"

@@ -1,0 +1,76 @@
+-- Pipes: queues of packets from one kernel to another.
+local check = require "clinfo.compute.check"
+local core = require "clinfo.core"
+local elements = require "clinfo.compute.elements"
+local errors = require "clinfo.errors"
+local memory = require "clinfo.compute.memory"
+local object = require "clinfo.model.object"
+local refusal = require "clinfo.compute.refusal"
+local resource = require "clinfo.compute.resource"
+
+---Packets that one kernel writes and another reads; the host can do neither. `#pipe` is how many it can hold.
+---@class clinfo.Pipe: clinfo.OpenCLObject
+---@field context clinfo.Context
+---@field type clinfo.TypeName of a packet
+---@operator len: integer
+
+local pipe = {}
+
+local READ_WRITE_AND_NO_HOST_ACCESS = memory.FLAGS.READ_WRITE | 1 << 9
+
+-- Drivers multiply the packets by their size in 32 bits.
+local MOST_BYTES = (1 << 31) - 1
+
+---@param context clinfo.Context
+---@return clinfo.Device device the first that has pipes
+local function checkSupport(context)
+  check.version(context, "2.0", "a pipe")
+  local devices = core.notesOf(context).devices
+  for _, device in ipairs(devices) do
+    if device.pipeSupport or not object.isAtLeast(device, 3, 0) then
+      return device
+    end
+  end
+  return errors.raise("a pipe needs OpenCL 2.x, or 3.0's CL_DEVICE_PIPE_SUPPORT, which %s lacks", devices[1])
+end
+
+---@param context clinfo.Context
+---@param typeName clinfo.TypeName
+---@param packets integer
+---@return clinfo.Pipe
+function pipe.create(context, typeName, packets)
+  local device, element = checkSupport(context), check.element(typeName)
+  packets = check.count(packets, "the number of packets", 1)
+  if packets > MOST_BYTES // element.size then
+    errors.raise("a pipe holds at most %d packets of %s, got %d", MOST_BYTES // element.size, element.name, packets)
+  end
+  local notes = { context = context, element = element, count = packets, flags = memory.FLAGS.READ_WRITE }
+  return refusal.explained(function()
+    return memory.allocate(context, function()
+      local bytes = packets * element.size
+      return core.note(core.createPipe(context, element, bytes, READ_WRITE_AND_NO_HOST_ACCESS, nil, packets), notes)
+    end)
+  end, function()
+    local most = device.pipeMaxPacketSize
+    if most and element.size > most then
+      return ("a %s has %d bytes, but a packet is limited to %d"):format(element.name, element.size, most)
+    end
+    return memory.excess(context, element, packets)
+  end)
+end
+
+resource.define("pipe", {
+  fields = {
+    ID = core.address,
+    context = resource.noted("pipe", "context"),
+    type = function(self)
+      return elements.typeName(core.check(self, "pipe").element)
+    end,
+  },
+  length = resource.noted("pipe", "count"),
+  describe = function(self)
+    return ("pipe of %d %s"):format(#self, self.type)
+  end,
+})
+
+return pipe
