@@ -117,6 +117,25 @@ describe("the quirks", function()
     assert.matches("^true\t", (compute.script(code, POSE.pocl "PoCL 7.2")))
   end)
 
+  for _, case in ipairs {
+    { "Apple", "Apple M4 Pro", fake.device, 1000 * 125 / 3 },
+    { "Apple", "Apple M1", fake.cpu, 1000 },
+    { "Apple", "AMD Radeon Pro 560X Compute Engine", fake.device, 1000 },
+    { "rusticl", "Apple M1 (G13G B1)", fake.device, 1000 },
+  } do
+    local platform, name, make, nanoseconds = table.unpack(case)
+    it(("make 1000 ticks %.0f ns on %s's %s"):format(nanoseconds, platform, name), function()
+      local device = make("1.2", { CL_DEVICE_NAME = name, CL_DRIVER_VERSION = "1.2 1.0" })
+      local driver = { platforms = { fake.platform("1.2", { CL_PLATFORM_NAME = platform, devices = { device } }) } }
+      local duration, span = compute.script([[
+        local event = queue:launch(kernel "kernel void k() {}", 1)
+        print(event:getDuration(), event:getProfilingInfo "END" - event:getProfilingInfo "START")
+      ]], (fake.env(driver))):match "^(%d+)\t(%d+)\n$"
+      assert.near(nanoseconds, tonumber(duration), 1)
+      assert.equal(duration, span)
+    end)
+  end
+
   it("are each in the manual, with their driver and versions", function()
     local manual, faults = run.read "docs/safety.md", {}
     for index = 1, debug.getinfo(quirksOf, "u").nups do

@@ -4,6 +4,7 @@ local core = require "clinfo.core"
 local errors = require "clinfo.errors"
 local listeners = require "clinfo.compute.listeners"
 local neutral = require "clinfo.base.neutral"
+local quirksOf = require "clinfo.model.quirks"
 local resource = require "clinfo.compute.resource"
 
 ---One command: its status and its times.
@@ -79,11 +80,12 @@ end
 ---@return integer?
 ---@return string? reason
 local function stamp(self, name)
-  local nanoseconds, code = core.info(name ~= "END" and firstPieces[self] or self, STAMPS[name], "ulong")
+  local count, code = core.info(name ~= "END" and firstPieces[self] or self, STAMPS[name], "ulong")
   if code then
     return nil, ("the driver has no %s time for this command: %s"):format(name, errors.status(code))
   end
-  return nanoseconds
+  local tick = quirksOf(core.notesOf(core.ownerOf(self)).device).stampsInTicks
+  return tick and count * tick[1] // tick[2] or count
 end
 
 ---Waits, and gives START and END if they can be believed.

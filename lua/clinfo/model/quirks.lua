@@ -47,6 +47,7 @@ local neutral = require "clinfo.base.neutral"
 ---@field mixesSpirvVersions? boolean each source gets the lowest SPIR-V version that holds it, and a link refuses a mix
 ---@field headerFolder? string where it puts the headers of clCompileProgram, and looks last or only for "name.h"
 ---@field needsSource? boolean its reports quote a kernel's line only if the program came from source
+---@field stampsInTicks? [integer, integer] its events count ticks of so many nanoseconds, as a fraction
 
 ---@class clinfo.QuirkyDriver
 ---@field name string
@@ -60,6 +61,7 @@ local DRIVERS = {
   oclgrind = { name = "Oclgrind", platform = "Oclgrind", inPlatformVersion = "Oclgrind (%S+)" },
   rusticl = { name = "rusticl", platform = "rusticl" },
   nvidia = { name = "NVIDIA", platform = "NVIDIA CUDA" },
+  apple = { name = "Apple", platform = "Apple" },
 }
 
 ---@class clinfo.Fault
@@ -67,6 +69,7 @@ local DRIVERS = {
 ---@field [2] string a field of clinfo.Quirks
 ---@field value? table|string|integer the field's value, if that is not `true`
 ---@field devices? string how their names start, if only some have the fault
+---@field type? string their type, if the name does not tell
 ---@field seen [string, string] the first and the last version in which it was seen
 ---@field mended? string the first version known to be without it
 ---@field refuses? boolean whether the module refuses calls because of it
@@ -142,6 +145,9 @@ local FAULTS = {
   { DRIVERS.nvidia, "failsOnLongFills", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "failsWithoutParameters", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },
+
+  -- Under Rosetta a CPU device has the same name, and nothing is known of its clock.
+  { DRIVERS.apple, "stampsInTicks", value = { 125, 3 }, devices = "Apple M", type = "GPU", seen = { "1.2", "1.2" } },
 }
 
 ---One number that orders versions by their first two parts.
@@ -169,6 +175,8 @@ end
 local function affects(fault, device)
   if fault.devices and (device.name or ""):sub(1, #fault.devices) ~= fault.devices then
     return false
+  elseif fault.type and device.type ~= fault.type then
+    return false
   end
   local version = versionOf(fault[1], device)
   if not version then
@@ -179,14 +187,21 @@ local function affects(fault, device)
   return not fault.mended or version < ordinal(fault.mended)
 end
 
+---@type table<clinfo.Device, clinfo.Quirks>
+local known = setmetatable({}, { __mode = "k" })
+
 ---@param device clinfo.Device
 ---@return clinfo.Quirks
 return function(device)
+  if known[device] then
+    return known[device]
+  end
   local platform, quirks = device.platform.name, {}
   for _, fault in ipairs(FAULTS) do
     if fault[1].platform == platform and affects(fault, device) then
       quirks[fault[2]] = fault.value or true
     end
   end
+  known[device] = quirks
   return quirks
 end
