@@ -100,22 +100,33 @@ static int core_create_pipe(lua_State *L) {
                                 (cl_uint)check_size(L, 6, "the packets"), NULL));
 }
 
+/* The place in the pool of a spare for the queue, or -1. Its commands follow its own use of one, but would
+ * not follow another queue's. */
+static int find_spare(lua_State *L, size_t bytes) {
+    const context *owner = check_context(L, 1);
+    const queue *user = check_in_context(L, 4, &queue_type, owner);
+    int place = pool_find(&owner->pool, bytes);
+    return place >= 0 && others_are_idle(&user->lane) ? place : -1;
+}
+
 /* pooledBuffer(context, type, bytes, queue, mostPooledBytes) -> a buffer of any contents, for the queue's
- * next commands. Those follow that queue's use of a spare, but would not follow another's. */
+ * next commands */
 static int core_pooled_buffer(lua_State *L) {
     lua_settop(L, 5);
     size_t bytes = check_size(L, 3, "the size");
     memory *self = handle_new(L, &buffer_type, 1);
-    handle_make_room(L, self->base.state, bytes);
+    int place = find_spare(L, bytes);
+    if (place < 0) {
+        handle_make_room(L, self->base.state, bytes);
+        place = find_spare(L, bytes);
+    }
     context *owner = self->context = check_context(L, 1);
-    const queue *user = check_in_context(L, 4, &queue_type, owner);
     self->element = element_check(L, 2);
     self->is_pooled = !owner->flight.is_shared;
     if (owner->pool.most_bytes == 0)
         owner->pool.most_bytes = check_size(L, 5, "the pool's size");
-    int place = pool_find(&owner->pool, bytes);
     spare storage = {NULL, bytes};
-    if (place >= 0 && others_are_idle(&user->lane)) {
+    if (place >= 0) {
         storage = pool_take(&owner->pool, place);
     } else {
         free_waste(&owner->flight);

@@ -72,6 +72,16 @@ describe("the algorithms' memory", function()
     assert.equal("8", output)
   end)
 
+  it("is taken again without a full collection", function()
+    local context <close>, queue = compute.open()
+    queue:random("uint", 20 << 20):release()
+    collectgarbage()
+    local garbage = setmetatable({ {} }, { __mode = "v" })
+    queue:random("uint", 20 << 20):release()
+    assert.is_table(garbage[1])
+    assert.equal(80 << 20, core.emptyPool(context))
+  end)
+
   it("is kept up to an eighth of the device's, and released with the context", function()
     local output = onSmallDevice [[
       local taken = { take(1 << 20), take(1 << 20), take(1 << 20), take(3 << 20) }

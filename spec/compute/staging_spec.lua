@@ -14,19 +14,19 @@ local ROUND_TRIP = [[
   event:wait()
   local bytes = sent:toString()
   print(whole:toString() == ("\0"):rep(8) .. bytes .. ("\0"):rep(4),
-    queue:read(buffer, nil, 2, COUNT):toString() == bytes)
+    queue:read(buffer, nil, 2, COUNT):toString() == bytes, queue:read(context:createBuffer(sent)):toString() == bytes)
 ]]
 
 describe("a large transfer of ordinary memory", function()
   it("arrives whole", function()
-    assert.equal("true\ttrue\n", (compute.script(ROUND_TRIP)))
+    assert.equal("true\ttrue\ttrue\n", (compute.script(ROUND_TRIP)))
   end)
 
-  for name, expected in pairs { ["NVIDIA CUDA"] = 5, Other = 1 } do
-    it(("goes in %d piece(s) on the platform %s"):format(expected, name), function()
+  for name, expected in pairs { ["NVIDIA CUDA"] = 10, Other = 1 } do
+    it(("goes, with a new buffer's data, in %d write(s) on the platform %s"):format(expected, name), function()
       local machine = fake.machine { CL_DEVICE_HOST_UNIFIED_MEMORY = false }
       machine.platforms[1].CL_PLATFORM_NAME, machine.log = name, run.tempdir() .. "/calls"
-      assert.equal("true\ttrue\n", (compute.script(ROUND_TRIP, fake.env(machine))))
+      assert.equal("true\ttrue\ttrue\n", (compute.script(ROUND_TRIP, fake.env(machine))))
       assert.equal(expected, select(2, run.read(machine.log):gsub("clEnqueueWriteBuffer ", "")))
     end)
   end

@@ -9,6 +9,7 @@ local lineage = require "clinfo.compute.lineage"
 local memory = require "clinfo.compute.memory"
 local refusal = require "clinfo.compute.refusal"
 local resource = require "clinfo.compute.resource"
+local staging = require "clinfo.compute.staging"
 local transfer = require "clinfo.compute.transfer"
 local units = require "clinfo.base.units"
 
@@ -78,6 +79,23 @@ local function newZeroed(notes)
   end)
 end
 
+---NVIDIA's driver would first copy the data into host memory of its own, and upload that at the first use.
+---@param notes clinfo.BufferNotes
+---@param flags integer
+---@param host clinfo.Array
+---@return clinfo.Buffer
+local function newFilled(notes, flags, host)
+  local bytes = check.bytes(notes.count, notes.element)
+  if notes.flags & ~memory.ACCESS ~= 0 or not staging.mayHelp(notes.context, host, bytes) then
+    return newBuffer(notes, flags, host)
+  end
+  local self = newBuffer(notes, notes.flags)
+  return prepared(self, function(queue)
+    staging.move(queue, true, self, host, 0, bytes)
+    return self
+  end)
+end
+
 ---@param context clinfo.Context
 ---@param typeName clinfo.TypeName
 ---@param contents integer|clinfo.Data
@@ -99,7 +117,7 @@ function buffer.create(context, typeName, contents, ...)
   return memory.createFrom(notes, zeros or contents --[[@as clinfo.Data]], function(flags, host)
     notes.count = array.countAs(host, notes.element, "buffer")
     return allocate(notes, function()
-      return newBuffer(notes, flags, host)
+      return newFilled(notes, flags, host)
     end)
   end)
 end
