@@ -145,14 +145,15 @@ local function declaration(parameter, kind, name)
   return name
 end
 
----@param program clinfo.Program
+---@param notes clinfo.KernelNotes
 ---@param name string
 ---@return clinfo.Element? packet the type that a pipe carries, if the compiler tells it
-local function packetOf(program, name)
-  if elements.builtIn[name] or not (probe.isTypeName(name) and probe.layOut(program, { [name] = {} })) then
+local function packetOf(notes, name)
+  if elements.builtIn[name] or not probe.isTypeName(name) then
     return elements.builtIn[name]
   end
-  return types.elementOf(core.notesOf(program).facts.types[name], name)
+  local scope = scopes.ofKernel(notes.program, notes.symbol)
+  return probe.layOut(scope, { [name] = {} }) and types.elementOf(scope.facts.types[name], name) or nil
 end
 
 ---Describes every parameter of a kernel that the core has just made.
@@ -170,7 +171,7 @@ function parameters.describe(kernel, notes)
       declarations[position] = declaration(parameter, kind, name)
       needsWrapper = needsWrapper or isMissed[kind] == true and questionOn(parameter) ~= nil
       notes.structs[position] = kind == "struct" and { typeName = name } or nil
-      notes.packets[position] = kind == "pipe" and packetOf(notes.program, name) or nil
+      notes.packets[position] = kind == "pipe" and packetOf(notes, name) or nil
       core.describeParameter(kernel, position, kind, parameter.name, parameter.typeName,
         notes.packets[position] or elements.builtIn[name], isAlias, parameter.access,
         IMAGES[image] and IMAGES[image].code, DEPTH_IMAGES[image])
