@@ -331,7 +331,15 @@ end
 ---@param code integer
 ---@return string name such as "CL_INVALID_VALUE", or "UNKNOWN_ERROR_CODE"
 function cl.getOpenCLErrorCodeString(code)
-  return require("clinfo.core").errorName(code) or "UNKNOWN_ERROR_CODE"
+  return require("clinfo.base.codes").name(code)
+end
+
+---The OpenCL code in an error of this module, and its name; nil if the error did not come from OpenCL.
+---@param message any what `pcall` gave
+---@return integer? code such as -11
+---@return string? name such as "CL_BUILD_PROGRAM_FAILURE"
+function cl.getErrorCode(message)
+  return require("clinfo.base.codes").inMessage(message)
 end
 
 ---Whether the device can share memory with OpenGL.
