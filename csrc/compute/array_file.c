@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compute/array.h"
+#include "compute/copy.h"
 #include "os/file.h"
 #include "os/locale.h"
 
@@ -22,15 +23,34 @@ static int core_write_array(lua_State *L) {
     return push_file_result(L, os_replace_file(path, pieces), path);
 }
 
-/* readArray(file, array) -> true | nil, reason */
+typedef struct reading {
+    FILE *file;
+    int64_t offset;
+    char *target;
+} reading;
+
+/* Beside the values of errno. */
+enum { ENDED_EARLY = -1 };
+
+static int read_stretch(const void *context, size_t start, size_t size) {
+    const reading *self = context;
+    if (os_read_at(self->file, self->offset + (int64_t)start, self->target + start, size))
+        return 0;
+    return errno != 0 ? errno : ENDED_EARLY;
+}
+
+/* readArray(file, offset, array) -> true | nil, reason */
 static int core_read_array(lua_State *L) {
     const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-    array *self = check_array(L, 2);
+    array *self = check_array(L, 3);
     if (stream->closef == NULL)
         fail(L, "the file is closed");
-    if (fread(self->base.id, 1, size_of(self), stream->f) == size_of(self))
+    int code = share_out(
+        read_stretch, &(reading){stream->f, check_integer(L, 2, "the offset"), self->base.id}, size_of(self));
+    if (code == 0)
         return push_file_result(L, true, NULL);
-    const char *reason = ferror(stream->f) ? os_error_text(errno) : "the file shrank while it was being read";
+    const char *reason =
+        code == ENDED_EARLY ? "the file shrank while it was being read" : os_error_text(code);
     lua_pushnil(L);
     lua_pushstring(L, reason);
     return 2;
@@ -63,7 +83,7 @@ typedef struct axis {
 
 /* Reads the shape at `index`, which must be that of `count` elements, with the strides of C's order. */
 static size_t check_axes(lua_State *L, int index, size_t count, axis axes[MOST_AXES]) {
-    size_t rank = lua_rawlen(L, index), stride = 1;
+    size_t rank = (size_t)lua_rawlen(L, index), stride = 1;
     if (rank == 0 || rank > MOST_AXES)
         fail(L, "the shape must have 1 to %d axes", MOST_AXES);
     for (size_t i = rank; i-- > 0; stride *= axes[i].length) {

@@ -13,10 +13,11 @@
 #define LEAST_SHARE ((size_t)2 << 20)
 
 typedef struct share {
-    char *target;
-    const char *source;
-    size_t size;
+    stretch_work work;
+    const void *context;
+    size_t start, size;
     os_thread *thread;
+    int code;
 } share;
 
 static int copy_threads(void) {
@@ -24,29 +25,49 @@ static int copy_threads(void) {
     return processors < MOST_THREADS ? processors : MOST_THREADS;
 }
 
-static void *copy_share(void *argument) {
-    const share *self = argument;
-    return memcpy(self->target, self->source, self->size);
+static void *do_share(void *argument) {
+    share *self = argument;
+    self->code = self->work(self->context, self->start, self->size);
+    return NULL;
 }
 
-void copy_memory(void *target, const void *source, size_t size) {
-    uintptr_t to = (uintptr_t)target, from = (uintptr_t)source;
-    if (size < MOST_THREADS * LEAST_SHARE || (to > from ? to - from : from - to) < size) {
-        memmove(target, source, size);
-        return;
-    }
+int share_out(stretch_work work, const void *context, size_t size) {
+    if (size < MOST_THREADS * LEAST_SHARE)
+        return work(context, 0, size);
     share shares[MOST_THREADS];
     size_t count = (size_t)copy_threads();
     for (size_t i = 0; i < count; i++) {
         size_t start = size / count * i;
-        shares[i] = (share){(char *)target + start, (const char *)source + start,
-                            i + 1 < count ? size / count : size - start, NULL};
-        if (i + 1 == count || (shares[i].thread = os_thread_start(copy_share, &shares[i])) == NULL)
-            copy_share(&shares[i]);
+        shares[i] = (share){work, context, start, i + 1 < count ? size / count : size - start, NULL, 0};
+        if (i + 1 == count || (shares[i].thread = os_thread_start(do_share, &shares[i])) == NULL)
+            do_share(&shares[i]);
     }
-    for (size_t i = 0; i < count; i++)
+    int code = 0;
+    for (size_t i = 0; i < count; i++) {
         if (shares[i].thread != NULL)
             os_thread_join(shares[i].thread);
+        code = code != 0 ? code : shares[i].code;
+    }
+    return code;
+}
+
+typedef struct copy {
+    char *target;
+    const char *source;
+} copy;
+
+static int copy_stretch(const void *context, size_t start, size_t size) {
+    const copy *self = context;
+    memcpy(self->target + start, self->source + start, size);
+    return 0;
+}
+
+void copy_memory(void *target, const void *source, size_t size) {
+    uintptr_t to = (uintptr_t)target, from = (uintptr_t)source;
+    if ((to > from ? to - from : from - to) < size)
+        memmove(target, source, size);
+    else
+        share_out(copy_stretch, &(copy){target, source}, size);
 }
 
 /* copyThreads() -> how many threads a large copy gets */

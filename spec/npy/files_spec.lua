@@ -43,6 +43,12 @@ describe("loading an array", function()
     assert.same({ { 1, 4 }, { 2, 5 }, { 3, 6 } }, load(bytes, "short2"):toTable())
   end)
 
+  it("reads a large file, which goes in stretches, byte for byte", function()
+    local count = (9 << 20) + 1
+    local data = ("a prime number of bytes"):rep(count // 23 * 2 + 2):sub(1, 2 * count)
+    assert.is_true(load(shaped(("(%d,)"):format(count), data)):toString() == data)
+  end)
+
   it("gives the first of several arrays in one file", function()
     assert.same({ 1, 2 }, load(shaped("(2,)", SIX:sub(1, 4)) .. shaped "(6,)"):toTable())
   end)

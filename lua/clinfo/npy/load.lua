@@ -17,15 +17,17 @@ local PIECE = 1 << 16
 local ZIP_SIGNATURE = "PK\3\4"
 
 ---@param file file*
+---@param start integer the data's offset in the file
 ---@param target clinfo.Array
 ---@param lengths integer[]
 ---@return true?
 ---@return string? reason
-local function readColumnMajor(file, target, lengths)
-  local room <close> = array.zeros(array.element(target), math.min(PIECE, #target))
+local function readColumnMajor(file, start, target, lengths)
+  local element = array.element(target)
+  local room <close> = array.zeros(element, math.min(PIECE, #target))
   for offset = 0, #target - 1, PIECE do
     local piece <close> = room:slice(0, math.min(PIECE, #target - offset))
-    local isRead, reason = core.readArray(file, piece)
+    local isRead, reason = core.readArray(file, start + offset * element.size, piece)
     if not isRead then
       return nil, reason
     end
@@ -65,7 +67,7 @@ local function readData(file, described, element, count)
   -- The same memory, in the elements that the shape counts.
   local flat <close> = array.at(stored.name, count * (element.size // stored.size), result:getPointer())
   local read = described.isColumnMajor and #described.shape > 1 and readColumnMajor or core.readArray
-  local isRead, reason = read(file, flat, described.shape)
+  local isRead, reason = read(file, file:seek(), flat, described.shape)
   if not isRead then
     result:release()
     return nil, reason
@@ -113,8 +115,7 @@ local function readRaw(file, size, element)
     return nil, ("it has %d bytes, not a multiple of the %d of a %s"):format(size, element.size, element.name)
   end
   local result = array.zeros(element, size // element.size)
-  file:seek "set"
-  local isRead, reason = core.readArray(file, result)
+  local isRead, reason = core.readArray(file, 0, result)
   if not isRead then
     result:release()
     return nil, reason
