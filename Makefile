@@ -14,7 +14,8 @@ ifeq ($(SYSTEM),windows)
 LUA_LIBS ?= -llua$(subst .,,$(LUA_VERSION))
 OS_FOLDERS = windows
 CORE = core.dll
-CORE_LIBS = $(LUA_LIBS) -static-libgcc -ladvapi32 -lcfgmgr32
+CORE_FLAGS = -Wno-format
+CORE_LIBS = $(LUA_LIBS) -static-libgcc -ladvapi32 -lsetupapi
 else
 OS_FOLDERS = posix $(SYSTEM)
 CORE = core.so

@@ -1,5 +1,6 @@
 /* The entry point of clinfo.core. */
 #include "base/userdata.h"
+#include "os/attributes.h"
 
 /* Each part has a function open_PART, which adds to the table on top of the stack. */
 /* clang-format off */
@@ -9,7 +10,7 @@
     X(element) X(layout) X(shared) X(array) X(copy) X(array_file) X(convert) X(context) X(queue) X(event) \
     X(buffer) X(image) X(transfer) X(program) X(kernel) X(signature) X(typed) X(reachable) X(subgroup) \
     X(launch) X(gemm) \
-    X(system) X(registry) X(child) X(become) X(embed) \
+    X(system) X(files) X(registry) X(child) X(become) X(embed) \
     X(pocl_remote)
 /* clang-format on */
 
@@ -17,7 +18,7 @@
 CORE_PARTS(DECLARE_PART)
 #undef DECLARE_PART
 
-__attribute__((visibility("default"))) int luaopen_clinfo_core(lua_State *L) {
+OS_EXPORT int luaopen_clinfo_core(lua_State *L) {
     luaL_checkversion(L);
     /* A host that reloads its modules gets the same core, so that the objects it holds stay valid. */
     if (push_core(L) == LUA_TTABLE)

@@ -7,8 +7,7 @@
 #include "compute/queue.h"
 #include "os/library.h"
 
-#define LIBRARY "libclblast.so.1"
-#define MISSING "matmul needs CLBlast, which is the package libclblast1 on Debian and Ubuntu: "
+#define MISSING "matmul needs CLBlast, " OS_CLBLAST_SOURCE ": "
 
 /* From CLBlast's C interface, so that building needs none of its files. */
 enum { ROW_MAJOR = 101, NOT_TRANSPOSED = 111, OWN_STATUSES_BELOW = -1000 };
@@ -36,12 +35,12 @@ typedef struct product {
 /* The library stays open for good, so opening it again only finds it. */
 static void *find_function(lua_State *L, const char *name) {
     char reason[512];
-    void *library = os_open_library(LIBRARY, reason, sizeof reason);
+    void *library = os_open_library(OS_CLBLAST_NAME, reason, sizeof reason);
     if (library == NULL)
         fail(L, MISSING "%s", reason);
     void *function = os_symbol(library, name);
     if (function == NULL)
-        fail(L, MISSING "this " LIBRARY " has no %s", name);
+        fail(L, MISSING "this " OS_CLBLAST_NAME " has no %s", name);
     return function;
 }
 

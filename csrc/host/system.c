@@ -105,10 +105,13 @@ static int core_load_library(lua_State *L) {
     return loaded ? 1 : 2;
 }
 
-void open_files(lua_State *L);
+/* hideDriver(library) -> boolean */
+static int core_hide_driver(lua_State *L) {
+    lua_pushboolean(L, os_hide_driver(check_string(L, 1, "the library", NULL)));
+    return 1;
+}
 
 void open_system(lua_State *L) {
-    open_files(L);
     static const luaL_Reg functions[] = {
         {"clock", core_clock},
         {"isLoaded", core_is_loaded},
@@ -120,6 +123,7 @@ void open_system(lua_State *L) {
         {"fromCodePage", core_from_code_page},
         {"isLibraryLoaded", core_is_library_loaded},
         {"loadLibrary", core_load_library},
+        {"hideDriver", core_hide_driver},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);

@@ -1,7 +1,9 @@
-/* Texts from the system, as a Lua list. */
+/* Lists of texts, between Lua and the system. */
 #include "host/texts.h"
 
 #include <string.h>
+
+#include "base/values.h"
 
 bool push_texts(lua_State *L, text_source *source, const char *subject) {
     char first_room[4096];
@@ -20,4 +22,18 @@ bool push_texts(lua_State *L, text_source *source, const char *subject) {
         lua_rawseti(L, -2, ++count);
     }
     return true;
+}
+
+char **check_words(lua_State *L, int index) {
+    luaL_checktype(L, index, LUA_TTABLE);
+    size_t count = lua_rawlen(L, index);
+    luaL_argcheck(L, count > 0, index, "no program");
+    char **words = (char **)lua_newuserdatauv(L, (count + 1) * sizeof(char *), 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, index, (lua_Integer)i + 1);
+        words[i] = (char *)check_string(L, lua_gettop(L), "an argument", NULL); /* the table keeps it alive */
+        lua_pop(L, 1);
+    }
+    words[count] = NULL;
+    return words;
 }

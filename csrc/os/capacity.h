@@ -1,5 +1,5 @@
 /* The cores and the memory that the host has for this process. `root` goes before each path under /proc and
- * /sys; it is "" except in tests. */
+ * /sys; it is "" except in tests, and only Linux heeds it. */
 #ifndef CLINFO_OS_CAPACITY_H
 #define CLINFO_OS_CAPACITY_H
 

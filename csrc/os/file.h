@@ -25,6 +25,10 @@ bool os_examine_file(const char *path, os_file *file);
 FILE *os_open_file(const char *path, const char *mode);
 bool os_remove_file(const char *path);
 
+/* Reads at an offset, from any thread. If the file ends too soon, errno is 0. The stream's position is
+ * unknown afterwards. */
+bool os_read_at(FILE *file, int64_t offset, void *target, size_t size);
+
 /* A folder's names, in the system's own order. */
 bool os_list_folder(const char *path, os_texts *names);
 
@@ -44,7 +48,7 @@ typedef struct os_bytes {
  * cannot be given to another are simply written to. The list of pieces ends with one that starts at NULL. */
 bool os_replace_file(const char *path, const os_bytes *pieces);
 
-/* Makes a link to a file or folder. */
+/* Makes a link to a file or folder. It fails on Windows, where few users may. */
 bool os_make_link(const char *path, const char *target);
 
 /* Makes a folder, and those above it that are missing, for this user alone. */

@@ -5,6 +5,18 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* CLBlast's library, and what a user has to know to get it. */
+#if defined(_WIN32)
+#define OS_CLBLAST_NAME "clblast.dll"
+#define OS_CLBLAST_SOURCE "whose clblast.dll must be on the PATH"
+#elif defined(__APPLE__)
+#define OS_CLBLAST_NAME "libclblast.dylib"
+#define OS_CLBLAST_SOURCE "which is Homebrew's clblast, in a folder on DYLD_LIBRARY_PATH"
+#else
+#define OS_CLBLAST_NAME "libclblast.so.1"
+#define OS_CLBLAST_SOURCE "which is the package libclblast1 on Debian and Ubuntu"
+#endif
+
 /* The file of a driver that takes the loader's place in this process, as `oclgrind` has one do; or NULL. */
 const char *os_preloaded_driver(void);
 
@@ -29,7 +41,8 @@ bool os_is_library_loaded(const char *name);
  * writes the linker's reason. */
 bool os_load_library(const char *name, char *text, size_t size);
 
-/* Runs the destructors of the loaded drivers, which exit() would reach only after the host's own handlers. */
-void os_run_driver_destructors(void);
+/* Has the loader fail to load this driver, for good. Only Windows needs it, where no variable hides a driver.
+ * Returns false if it cannot be done. */
+bool os_hide_driver(const char *library);
 
 #endif

@@ -6,7 +6,7 @@
 void *os_enter_c_locale(void);
 void os_leave_c_locale(void *previous);
 
-/* As strerror, but never translated. */
+/* As strerror, but never translated. It leaves errno as it is. */
 const char *os_error_text(int error);
 
 #endif

@@ -11,15 +11,18 @@ void os_unlock(void);
 /* The processors that this process may run on; at least 1. */
 int os_processor_count(void);
 
+/* A thread's stack where the system's default is small. A driver may compile on it. */
+#define OS_STACK_SIZE (8 << 20)
+
 /* A thread, or NULL if there can be none. Joining frees it. */
 typedef struct os_thread os_thread;
 os_thread *os_thread_start(void *(*run)(void *), void *context);
 void os_thread_join(os_thread *thread);
 
-/* Joins the thread if it ends in time. Only Linux keeps to the limit. */
+/* Joins the thread if it ends in time. Only Linux and Windows keep to the limit. */
 bool os_thread_join_within(os_thread *thread, double seconds);
 
-/* Has the thread end inside its wait, so that it never returns to its caller's data. Its stack stays. */
+/* Has the thread stop inside its wait, so that it never returns to its caller's data. Its stack stays. */
 void os_thread_abandon(os_thread *thread);
 
 /* Blocks SIGPIPE for this thread and those that it starts. */

@@ -1,8 +1,8 @@
 /* The kernel probe of a report: builds a small kernel to learn a device's preferred work-group multiple. */
 #include <stdlib.h>
 
+#include "os/job.h"
 #include "os/thread.h"
-#include "os/worker.h"
 #include "query/platform.h"
 
 /* Some compilers choose the multiple by the kernel, so this one does the same work as clinfo's. */

@@ -2,7 +2,7 @@
 #include <lauxlib.h>
 
 #include "host/static/modules.h"
-#include "os/export.h"
+#include "os/attributes.h"
 
 int luaopen_clinfo_core(lua_State *L);
 

@@ -1,4 +1,4 @@
-/* What this process's descendants are doing. Where the system does not tell, they seem to sleep. */
+/* What other threads and processes are doing, as /proc tells it. */
 #define _GNU_SOURCE
 #include "os/activity.h"
 
@@ -67,7 +67,9 @@ static void add_process(os_activity *sum, int process, int generation) {
     closedir(threads);
 }
 
-os_activity os_descendants_activity(void) {
+/* The caller's children are the worker, and those of its descendants that have lost their parent. */
+os_activity os_worker_activity(intptr_t worker) {
+    (void)worker;
     os_activity sum = {0};
     add_children(&sum, "/proc/thread-self", 1);
     return sum;

@@ -40,6 +40,24 @@ bool os_remove_file(const char *path) {
     return unlink(path) == 0;
 }
 
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+bool os_read_at(FILE *file, int64_t offset, void *target, size_t size) {
+    enum { MOST_AT_ONCE = 1 << 30 }; /* macOS refuses more than INT_MAX */
+    for (size_t done = 0; done < size;) {
+        ssize_t length = pread(fileno(file), (char *)target + done, smaller(size - done, MOST_AT_ONCE),
+                               offset + (int64_t)done);
+        if (length == 0)
+            errno = 0;
+        if (length <= 0 && errno != EINTR)
+            return false;
+        done += length > 0 ? (size_t)length : 0;
+    }
+    return true;
+}
+
 bool os_list_folder(const char *path, os_texts *names) {
     DIR *folder = opendir(path);
     if (folder == NULL)
@@ -64,8 +82,25 @@ void os_remove_folder(const char *path) {
     rmdir(path);
 }
 
+/* Where the system can, the disk starts on each stretch while the next is copied. */
+static bool write_piece(FILE *file, const os_bytes *piece, bool must_reach_disk) {
+    enum { STRETCH = 8 << 20 };
+    for (size_t done = 0, length; done < piece->size; done += length) {
+        length = smaller(piece->size - done, STRETCH);
+        if (fwrite((const char *)piece->start + done, 1, length, file) != length)
+            return false;
+#ifdef SYNC_FILE_RANGE_WRITE
+        if (must_reach_disk && length == STRETCH)
+            sync_file_range(fileno(file), 0, 0, SYNC_FILE_RANGE_WRITE);
+#else
+        (void)must_reach_disk;
+#endif
+    }
+    return true;
+}
+
 static bool write_and_close(FILE *file, const os_bytes *pieces, bool must_reach_disk) {
-    while (pieces->start != NULL && fwrite(pieces->start, 1, pieces->size, file) == pieces->size)
+    while (pieces->start != NULL && write_piece(file, pieces, must_reach_disk))
         pieces++;
     bool written =
         pieces->start == NULL && fflush(file) == 0 && (!must_reach_disk || fsync(fileno(file)) == 0);

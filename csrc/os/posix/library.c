@@ -8,24 +8,19 @@
 #include <string.h>
 
 #include "os/locale.h"
+#include "os/posix/library.h"
 
 #ifdef __linux__
 #include <link.h>
 #endif
 
-#if defined(__APPLE__)
+#ifdef __APPLE__
 #define LOADER_NAME "/System/Library/Frameworks/OpenCL.framework/OpenCL"
-#elif defined(_WIN32) || defined(__CYGWIN__)
-#define LOADER_NAME "OpenCL.dll"
 #else
 #define LOADER_NAME "libOpenCL.so.1"
 #endif
 
-#if defined(_WIN32) || defined(__CYGWIN__)
-#define NVML_NAME "nvml.dll"
-#else
 #define NVML_NAME "libnvidia-ml.so.1"
-#endif
 
 /* As dlerror, but never translated: the doctor reads it. */
 static const char *linker_error(void) {
@@ -104,6 +99,11 @@ bool os_load_library(const char *name, char *text, size_t size) {
         snprintf(text, size, "%s", map->l_name);
 #endif
     return library != NULL;
+}
+
+bool os_hide_driver(const char *library) {
+    (void)library;
+    return false;
 }
 
 #ifdef __linux__

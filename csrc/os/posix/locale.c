@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "os/locale.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <string.h>
 
@@ -21,8 +22,10 @@ void os_leave_c_locale(void *previous) {
 }
 
 const char *os_error_text(int error) {
+    int kept = errno;
     void *previous = os_enter_c_locale();
     const char *text = strerror(error);
     os_leave_c_locale(previous);
+    errno = kept;
     return text;
 }

@@ -5,11 +5,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* From this size on, host memory comes straight from the kernel: zeroed for free, and really returned. */
-#define MAPPED_SIZE ((size_t)1 << 20)
-
 void *os_allocate(size_t size) {
-    if (size < MAPPED_SIZE)
+    if (size < OS_MAPPED_SIZE)
         return calloc(1, size > 0 ? size : 1);
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
@@ -22,7 +19,7 @@ void *os_allocate(size_t size) {
 }
 
 void os_free(void *memory, size_t size) {
-    if (size < MAPPED_SIZE)
+    if (size < OS_MAPPED_SIZE)
         free(memory);
     else
         munmap(memory, size);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "os/file.h"
+#include "os/locale.h"
 #include "os/process.h"
 
 #define WATCH_SECONDS 0.1
@@ -40,7 +41,8 @@ static bool start_cleaner(const char *folder) {
     return child > 0;
 }
 
-void os_become_program(char *const words[], const char *folder) {
+const char *os_become_program(char *const words[], const char *folder) {
     if (folder == NULL || start_cleaner(folder))
         execvp(words[0], words);
+    return os_error_text(errno);
 }

@@ -34,8 +34,14 @@ struct os_thread {
 };
 
 os_thread *os_thread_start(void *(*run)(void *), void *context) {
+    pthread_attr_t *attributes = NULL;
+#ifdef __APPLE__
+    pthread_attr_t large; /* the default there is 512 KiB */
+    if (pthread_attr_init(&large) == 0 && pthread_attr_setstacksize(&large, OS_STACK_SIZE) == 0)
+        attributes = &large;
+#endif
     os_thread *thread = malloc(sizeof *thread);
-    if (thread != NULL && pthread_create(&thread->id, NULL, run, context) == 0)
+    if (thread != NULL && pthread_create(&thread->id, attributes, run, context) == 0)
         return thread;
     free(thread);
     return NULL;

@@ -1,11 +1,15 @@
 /* The process in which a job runs. */
 #define _GNU_SOURCE
-#include "os/worker.h"
+#include "os/posix/worker.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #ifdef __linux__
@@ -15,7 +19,8 @@
 #include <execinfo.h>
 #endif
 
-#include "os/library.h"
+#include "os/child.h"
+#include "os/posix/library.h"
 
 /* Set only in a worker, for its handlers. */
 static struct {
@@ -26,16 +31,6 @@ static struct {
     size_t result_size;
     bool is_exiting;
 } worker;
-
-void os_job_progress(void) {
-    if (worker.shared != NULL)
-        atomic_fetch_add_explicit(&worker.shared->progress, 1, memory_order_relaxed);
-}
-
-void os_job_step(const char *step) {
-    if (worker.shared != NULL)
-        snprintf(worker.shared->outcome.step, sizeof worker.shared->outcome.step, "%s", step);
-}
 
 /* Tells which driver was at work when several are loaded. The alarm ends an unwinder that waits for a lock
  * which the failing code holds. */
@@ -55,7 +50,7 @@ static void leave_if_not_worker(void) {
 
 static void die_of_signal(int number) {
     leave_if_not_worker();
-    worker.shared->outcome.signal = number;
+    worker.shared->outcome.crash = number;
     send_stack();
     _exit(EXIT_FAILURE);
 }
@@ -90,24 +85,52 @@ static void replace_host_signal_handlers(void) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-void os_run_worker(const os_job *job, os_job_state *shared, int channel, int output) {
+static _Noreturn void work(os_job_state *shared, os_interpreter interpreter) {
     worker.shared = shared;
-    worker.channel = channel;
+    worker.channel = (int)shared->channel;
     worker.process = getpid();
+    replace_host_signal_handlers();
+    atexit(leave_worker);
+    worker.result = os_job_run(shared, interpreter, &worker.result_size);
+    if (!shared->runs_exit_handlers)
+        leave_worker();
+    worker.is_exiting = true;
+    os_job_step("at exit");
+    exit(EXIT_SUCCESS);
+}
+
+/* The launcher finds the shared memory on its standard input. */
+static _Noreturn void launch(const os_job *job, os_job_links links) {
+    dup2(links.state_file, STDIN_FILENO);
+    fcntl(links.channel, F_SETFD, 0);
+    execvp(job->launcher[0], job->launcher);
+    links.shared->outcome.error = errno;
+    _exit(EXIT_FAILURE);
+}
+
+void os_become_worker(const os_job *job, os_job_links links, int output) {
+    links.shared->channel = links.channel;
     setpgid(0, 0);
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    replace_host_signal_handlers();
     /* What the host had not flushed yet goes to /dev/null, and is not taken for a driver's. */
     fflush(stdout);
     dup2(output, STDOUT_FILENO);
-    atexit(leave_worker);
-    worker.result = job->interpret(job, &worker.result_size);
-    if (!job->runs_exit_handlers)
-        leave_worker();
-    worker.is_exiting = true;
-    os_job_step("at exit");
-    exit(EXIT_SUCCESS);
+    if (job->launcher != NULL)
+        launch(job, links);
+    work(links.shared, job->interpreter);
+}
+
+void os_serve_parent(os_interpreter interpreter) {
+    struct stat file;
+    if (fstat(STDIN_FILENO, &file) != 0 || file.st_nlink != 0 || file.st_size < (off_t)sizeof(os_job_state))
+        return;
+    os_job_state *shared =
+        mmap(NULL, (size_t)file.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, STDIN_FILENO, 0);
+    if (shared == MAP_FAILED || freopen("/dev/null", "r", stdin) == NULL)
+        return;
+    fcntl((int)shared->channel, F_SETFD, FD_CLOEXEC);
+    work(shared, interpreter);
 }

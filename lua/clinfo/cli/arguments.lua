@@ -5,6 +5,7 @@ local isolate = require "clinfo.icd.isolate"
 local neutral = require "clinfo.base.neutral"
 local options = require "clinfo.cli.options"
 local printable = require("clinfo.base.text").printable
+local system = require "clinfo.system"
 
 ---@class clinfo.Settings
 ---@field action string "report", or the key of the option that chose another
@@ -106,7 +107,7 @@ local arguments = {}
 function arguments.parse(argv)
   local words, given = stackOf(argv), {}
   ---@type table<string, any>
-  local settings = { format = (argv[0] or ""):find "raw[^/]*$" and "raw" or "human" }
+  local settings = { format = select(2, system.splitPath(argv[0] or "")):find "raw" and "raw" or "human" }
   while words[1] do
     local word = table.remove(words)
     if word:find "^%-d%d" then

@@ -3,6 +3,7 @@
 local arguments = require "clinfo.cli.arguments"
 local core = require "clinfo.core"
 local results = require "clinfo.cli.results"
+local system = require "clinfo.system"
 
 local EPIPE = 32
 
@@ -43,13 +44,13 @@ end
 ---@return clinfo.CommandResult
 local function run(argv)
   local settings = arguments.parse(argv)
-  settings.color = core.isTerminal(io.stdout) and (os.getenv "NO_COLOR" or "") == "" and os.getenv "TERM" ~= "dumb"
+  settings.color = core.isTerminal(io.stdout) and not system.setting "NO_COLOR" and system.setting "TERM" ~= "dumb"
   return require("clinfo.cli.actions." .. moduleOf(settings))[settings.action](settings)
 end
 
 ---@param message string
 local function complain(message)
-  io.stderr:write("lua-clinfo: ", message, "\n")
+  core.writeText(io.stderr, "lua-clinfo: " .. message .. "\n")
 end
 
 ---@param result clinfo.CommandResult
@@ -58,10 +59,7 @@ local function deliver(result)
   for _, warning in ipairs(result.warnings or {}) do
     complain(warning)
   end
-  local isWritten, reason, code = io.stdout:write(result.output or "")
-  if isWritten then
-    isWritten, reason, code = io.stdout:flush()
-  end
+  local isWritten, reason, code = core.writeText(io.stdout, result.output or "")
   if not isWritten and code ~= EPIPE then -- a reader that has seen enough is no fault
     complain("cannot write the output: " .. reason)
     return results.TROUBLE
@@ -71,13 +69,24 @@ local function deliver(result)
   return result.status or 0
 end
 
+---The interpreter's own words come before the script's, at the negative places of `arg`.
+---@param argv string[]
+---@return string[]
+local function inUtf8(argv)
+  local words, first = core.commandLine(), 1
+  while argv[-first] do
+    first = first + 1
+  end
+  return words and table.move(words, first, #words, 0, {}) or argv
+end
+
 local cli = {}
 
----@param argv string[] with the command's own path at 0
+---@param argv string[] Lua's `arg`
 ---@return integer status
 function cli.main(argv)
   os.setlocale "C" -- LUA_INIT may have chosen another, which would change numbers and the order of files
-  return deliver(results.of(run, argv))
+  return deliver(results.of(run, inUtf8(argv)))
 end
 
 return cli

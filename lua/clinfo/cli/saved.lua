@@ -7,6 +7,7 @@ local printable = require("clinfo.base.text").printable
 local progress = require "clinfo.measure.profiling.progress"
 local reader = require "clinfo.reports.read"
 local results = require "clinfo.cli.results"
+local system = require "clinfo.system"
 
 local STANDARD_INPUT = "standard input"
 
@@ -29,7 +30,7 @@ end
 ---@param folder string
 function Reports:addFolder(folder)
   local names, reason = core.listFolder(folder)
-  local prefix, before = folder:gsub("/*$", "/", 1), #self.paths + #self.troubles
+  local prefix, before = system.join(folder, ""), #self.paths + #self.troubles
   neutral.sort(names or {})
   for _, name in ipairs(names or {}) do
     local facts, failure = core.examineFile(prefix .. name)
@@ -54,6 +55,7 @@ function Reports:read(path)
     return nil, STANDARD_INPUT .. " can be read only once"
   end
   self.hasReadInput = true
+  core.useBinaryMode(io.stdin)
   return reader.read(io.stdin, STANDARD_INPUT)
 end
 

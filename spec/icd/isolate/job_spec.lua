@@ -5,63 +5,61 @@ local run = require "spec.support.run"
 
 local driver = broken.driver
 
--- Stands in for `core.startChild`: runs the job's text in a new interpreter that knows no path to the module, and logs
--- the text. A driver that aborts there is reported as the core reports it, apart from the step.
-local SPAWN = [[
-  local function quote(word) return "'" .. word:gsub("'", "'\\''") .. "'" end
-  require("clinfo.core").startChild = function(chunk)
-    local log <close> = assert(io.open(os.getenv "JOB_LOG", "a"))
-    log:write(chunk, "\n")
-    local stub = ("io.write(assert(load(%q))())"):format(chunk)
-    local pipe = assert(io.popen("ulimit -c 0; exec ]] .. run.lua .. [[ -E -e " .. quote(stub)))
-    return setmetatable({
-      read = function() return pipe:read(4096) end,
-      finish = function() return pipe:close() and "done" or "Aborted", "", "" end,
-    }, { __close = function() end })
-  end
-]]
-
--- `start(options)` must have the same result with forked and with spawned children, one of which does the named job.
-local function assertSpawns(name, env, start)
-  local forked = start { env = env }
-  env[run.LUA_INIT], env.JOB_LOG = SPAWN, run.write(run.tempdir() .. "/jobs", "")
+-- `start(options)` must have the same result with forked children and with new interpreters, as macOS has them.
+local function assertSpawns(env, start)
+  local forked, folder = start { env = env }, run.tempdir()
+  env.CLINFO_LUA = run.write(folder .. "/a lua", ('#!/bin/sh\n: >"$0.used"; exec %s "$@"\n'):format(run.lua))
+  run.command { "chmod", "+x", env.CLINFO_LUA }
   local spawned = start { env = env }
   assert.same(forked, spawned)
-  assert.matches(('["name"]="%s"'):format(name), run.read(env.JOB_LOG), 1, true)
+  assert.same({ "a lua", "a lua.used" }, broken.filesIn(folder))
   return spawned
 end
 
-describe("a job in a new process", function()
+local function running(arguments)
+  return function(options)
+    return command.run(arguments, options)
+  end
+end
+
+local function script(code)
+  return function(options)
+    return run.script(code, options)
+  end
+end
+
+describe("a job in a new interpreter", function()
   for _, case in ipairs {
-    { "-l", "write", "Device #0: b GPU" },
-    { "--raw", "write", "CL_DEVICE_NAME +b GPU" },
-    { "--prop NAME -d 1:0", "write", "CL_DEVICE_NAME +b GPU" },
-    { "--select 1:0", "writeBest", "^1:0\tb GPU" },
-    { "--rank name=b", "writeRanking", "turned down +a GPU" },
-    { "--bench -d 5:0", "measure", "there is no device 5:0" },
-    { "--doctor", "examineTogether", "Found " },
+    { "-l", "Device #0: b GPU" },
+    { "--raw", "CL_DEVICE_NAME +b GPU" },
+    { "--prop NAME -d 1:0", "CL_DEVICE_NAME +b GPU" },
+    { "--select 1:0", "^1:0\tb GPU" },
+    { "--rank name=b", "turned down +a GPU" },
+    { "--bench -d 5:0", "there is no device 5:0" },
+    { "--doctor", "Found " },
   } do
     it("gives what a forked child gives for " .. case[1], function()
-      local result = assertSpawns(case[2], fake.env(driver "a", driver "b"), function(options)
-        return command.run(case[1], options)
-      end)
-      assert.matches(case[3], result.stdout .. result.stderr)
+      local result = assertSpawns(fake.env(driver "a", driver "b"), running(case[1]))
+      assert.matches(case[2], result.stdout .. result.stderr)
     end)
   end
 
-  local function script(code)
-    return function(options)
-      return run.script(code, options)
-    end
+  for fault, words in pairs { crash = "crashed (Segmentation fault)", hang = "hung", exit = "called exit" } do
+    it("survives a driver that " .. words, function()
+      local faulty = driver("x", { call = "clGetDeviceIDs", [fault] = fault == "exit" and 0 or true })
+      local result = assertSpawns(fake.env(faulty, driver "a"), running "-l --timeout 0.3")
+      assert.matches("a GPU", result.stdout)
+      assert.matches("it " .. words, result.stderr, 1, true)
+    end)
   end
 
   it("finds the loader", function()
-    local result = assertSpawns("load", fake.env(driver "a"), script 'print(require("clinfo.icd.loader").inUse().path)')
+    local result = assertSpawns(fake.env(driver "a"), script 'print(require("clinfo.icd.loader").read().path)')
     assert.matches("libOpenCL", result.stdout)
   end)
 
   it("shows the loader only the driver that the doctor examines", function()
-    local result = assertSpawns("examineAlone", fake.env(driver "a", driver "b"), script [[
+    local result = assertSpawns(fake.env(driver "a", driver "b"), script [[
       for _, each in ipairs(require("clinfo.doctor.survey").take(10, {}).drivers) do
         print(table.unpack(each.census.platforms))
       end]])
@@ -70,10 +68,26 @@ describe("a job in a new process", function()
 
   it("lets cl.initialize find the driver that fails", function()
     local env, installed = fake.env(driver("x", { call = "load", abort = true }), driver "a")
-    local result = assertSpawns("rehearse", env,
+    local result = assertSpawns(env,
       script "print(cl.initialize { isolate = true }[1].file, cl.listCLPlatforms()[1].name)")
     assert.equal(installed[1].icd .. "\ta\n", result.stdout)
   end)
+
+  it("does not count the interpreter's start against the drivers' timeout", function()
+    local env = fake.env(driver "a")
+    env.CLINFO_LUA = run.write(run.tempdir() .. "/lua", ('#!/bin/sh\nsleep 1; exec %s "$@"\n'):format(run.lua))
+    run.command { "chmod", "+x", env.CLINFO_LUA }
+    assert.matches("a GPU", command.output("-l --timeout 0.3", env))
+  end)
+
+  for program, reason in pairs { absent = "No such file or directory", ["true"] = "it could not load this module" } do
+    it("blames no driver when CLINFO_LUA names " .. program, function()
+      local env = fake.env(driver "a")
+      env.CLINFO_LUA = program
+      local message = ("lua-clinfo: cannot start %s to try the OpenCL drivers in: %s\n"):format(program, reason)
+      assert.same({ stdout = "", stderr = message, status = 2 }, command.run("-l", { env = env }))
+    end)
+  end
 
   it("cannot be given a closure", function()
     local work = { module = "_G", name = "pcall", arguments = { function() end } }

@@ -194,7 +194,7 @@ describe("isolate.run", function()
 
   it("raises when the job fails with no driver, or no folder can be made", function()
     local code = 'print(pcall(require("clinfo.icd.isolate").run, { module = "os", name = "exit" }))'
-    assert.matches("called exit even with no driver", fake.run(code, driver "a"))
+    assert.matches("called exit, and leaving drivers out does not help: check libOpenCL", fake.run(code, driver "a"))
     local env = fake.env(driver "a")
     env.TMPDIR = "/no/such/folder"
     assert.matches("temporary folder in /no/such/folder (set TMPDIR)", run.script(code, { env = env }).stdout, 1, true)

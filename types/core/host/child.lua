@@ -11,8 +11,8 @@ local Child = {}
 ---@return string?
 function Child:read() end
 
----@return string ending "done", "hung" (asleep), "spun" (computing), "exited" or the name of a signal
----@return string step
+---@return string? ending "done", "hung" (asleep), "spun" (computing), "exited" or a crash's name
+---@return string step or, without an ending, why the job never began
 ---@return string printed the start of its standard output
 function Child:finish() end
 
@@ -21,8 +21,13 @@ function Child:finish() end
 ---@param folder? string removed afterwards, even if this process is killed
 ---@param isQuiet? boolean discard its standard error
 ---@param runsExitHandlers? boolean
----@return clinfo.Child
-function core.startChild(job, timeout, folder, isQuiet, runsExitHandlers) end
+---@param launcher? string[] a program that calls `serveParent`, and its arguments; without one the child is forked
+---@return clinfo.Child?
+---@return string? reason
+function core.startChild(job, timeout, folder, isQuiet, runsExitHandlers, launcher) end
+
+---In a launcher: does the parent's job and ends the process.
+function core.serveParent() end
 
 ---In a child, notes what it is about to do.
 ---@param step string

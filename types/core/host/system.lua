@@ -47,3 +47,8 @@ function core.isLibraryLoaded(name) end
 ---@return string? path
 ---@return string? reason the linker's
 function core.loadLibrary(name) end
+
+---Has the loader fail to load a driver in this process, for good. It works only on Windows.
+---@param library string as the loader finds it registered
+---@return boolean
+function core.hideDriver(library) end

@@ -13,6 +13,9 @@ local ENOENT = 2
 -- As a shell and `env` end.
 local CANNOT_RUN, NOT_FOUND = 126, 127
 
+local CANNOT_HIDE = "did not run '%s': this system cannot hide a driver from another program, which would fail in it "
+  .. "or count the devices differently; lua-clinfo --doctor says how to turn the driver off"
+
 local actions = {}
 
 ---The child's work.
@@ -35,8 +38,10 @@ end
 ---@return clinfo.CommandResult
 local function become(words, variables, drivers)
   local shown <close> = drivers and view.of(drivers)
-  if shown then
-    shown:enter()
+  if shown and shown.hidden and shown.hidden[1] then
+    return { warnings = { CANNOT_HIDE:format(printable(words[1])) }, status = results.TROUBLE }
+  elseif shown then
+    view.enter(shown)
   end
   for name, value in pairs(variables) do
     core.setVariable(name, value or nil)

@@ -1,7 +1,10 @@
 -- One run of a job in a child process, and what became of it.
 local core = require "clinfo.core"
+local errors = require "clinfo.errors"
 local job = require "clinfo.icd.isolate.job"
+local launcher = require "clinfo.icd.isolate.launcher"
 local neutral = require "clinfo.base.neutral"
+local printable = require("clinfo.base.text").printable
 local view = require "clinfo.icd.isolate.view"
 
 local child = {}
@@ -38,24 +41,35 @@ local function describeFailure(ending, step, timeout)
   return words .. (step ~= "" and " " .. step or "")
 end
 
+---@param words string[]?
+---@param reason string?
+local function failToStart(words, reason)
+  errors.raise("cannot start %s to try the OpenCL drivers in: %s", words and printable(words[1]) or "a process", reason)
+end
+
 ---@param work clinfo.Job
 ---@param options clinfo.ChildOptions
 ---@return clinfo.Outcome
 function child.run(work, options)
   local shown <close> = options.drivers and view.of(options.drivers)
-  local chunk = job.encode(work, shown and shown:variables() or {})
-  -- Garbage copied into the child would be finalized twice: a file flushed, a temporary one removed.
-  if not options.hasNoGarbage then
+  local chunk, words = job.encode(work, shown or {}), launcher.words()
+  -- Garbage copied into a fork would be finalized twice: a file flushed, a temporary one removed.
+  if not words and not options.hasNoGarbage then
     collectgarbage()
   end
-  local folder = shown and shown.folder
-  local process <close> = core.startChild(chunk, options.timeout, folder, options.isQuiet, options.runsExitHandlers)
+  local process <close>, reason =
+    core.startChild(chunk, options.timeout, shown and shown.folder, options.isQuiet, options.runsExitHandlers, words)
+  if not process then
+    return failToStart(words, reason)
+  end
   local pieces = {}
   for piece in process.read, process do
     pieces[#pieces + 1] = piece
   end
   local ending, step, printed = process:finish()
-  if ending ~= "done" then
+  if not ending then
+    return failToStart(words, step)
+  elseif ending ~= "done" then
     local failure = describeFailure(ending, step, options.timeout)
     local hasHung = ending == "hung" or ending == "spun"
     return { failure = failure, hasHung = hasHung, step = step, stack = table.concat(pieces) }

@@ -11,13 +11,15 @@ local culprits = {}
 ---@class clinfo.Culprit
 ---@field file? string its .icd file
 ---@field variable? string or the variable that names it
+---@field key? string or the key of the registry that does
+---@field value? string the name of its value in that key
 ---@field library? string nil if its file is no regular one
 ---@field reason string what it did
 ---@field hasHung? boolean
 ---@field message string
 ---@field step? string what the job was about to do, if it said so
 local Culprit = {
-  __index = errors.onlyFields("driver", "file variable library reason hasHung message step"),
+  __index = errors.onlyFields("driver", "file variable key value library reason hasHung message step"),
   __tostring = function(self)
     return self.message
   end,
@@ -29,6 +31,7 @@ local Culprit = {
 ---@return clinfo.Culprit
 local function blame(driver, reason, format)
   local culprit = { file = driver.file, variable = driver.variable, library = driver.library }
+  culprit.key, culprit.value = driver.key, driver.value
   culprit.reason = printable(reason)
   culprit.message = format:format(registrations.name(driver), culprit.reason)
   return setmetatable(culprit, Culprit) --[[@as clinfo.Culprit]]
@@ -137,7 +140,8 @@ function culprits.leaveOut(job, options, failed)
   local outcome = try(job, options, kept, false)
   while outcome.failure do
     if #kept == 0 then
-      errors.raise("OpenCL %s even with no driver: check the ICD loader", printable(outcome.failure))
+      errors.raise("OpenCL %s, and leaving drivers out does not help: check %s", printable(outcome.failure),
+        printable(core.loaderName))
     end
     local driver = table.remove(kept, positionOnStack(outcome.stack, kept) or positionByAdding(search, options, kept))
     leftOut[#leftOut + 1] = leave(driver, outcome, kept)

@@ -1,8 +1,8 @@
 -- The work of a child process: a function's name and plain data, sent as Lua source and answered as Lua source.
 -- A child needs nothing else of its parent but the environment, so it may be forked or spawned.
-local core = require "clinfo.core"
 local neutral = require "clinfo.base.neutral"
 local serialize = require("clinfo.base.plain").serialize
+local view = require "clinfo.icd.isolate.view"
 
 local job = {}
 
@@ -20,22 +20,22 @@ end
 
 ---In the parent: the chunk that a child is to run. It returns the text for `job.decode`.
 ---@param work clinfo.Job
----@param variables table<string, string> to set in the child's environment
+---@param shown clinfo.DriverView the drivers that the child is to see
 ---@return string
-function job.encode(work, variables)
+function job.encode(work, shown)
   return neutral.format("package.path, package.cpath = %q, %q; return require(%q).serve(%s, %s)",
-    package.path, package.cpath, "clinfo.icd.isolate.job", serialize(work), serialize(variables))
+    package.path, package.cpath, "clinfo.icd.isolate.job", serialize(work), serialize(shown))
 end
 
 ---In the child: does the job, and spells what became of it.
 ---@param work clinfo.Job
----@param variables table<string, string>
+---@param shown clinfo.DriverView
 ---@return string
-function job.serve(work, variables)
-  for name, value in pairs(variables) do
-    core.setVariable(name, value)
-  end
-  local returned, value = pcall(job.call, work)
+function job.serve(work, shown)
+  local returned, value = pcall(function()
+    view.enter(shown)
+    return job.call(work)
+  end)
   local isPlain, text = pcall(serialize, value)
   return ("return %s,%s"):format(returned and isPlain, isPlain and text or serialize(text))
 end

@@ -63,7 +63,7 @@ function startup.initialize(options)
   local _, leftOut, kept = isolate.survive(REHEARSAL, { timeout = timeout, isQuiet = true, runsExitHandlers = true })
   local shown <close> = kept and view.of(kept)
   if shown then
-    shown:enter()
+    view.enter(shown)
   end
   live.machine()
   startup.leftOut = leftOut

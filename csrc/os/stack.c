@@ -2,13 +2,14 @@
 #define _GNU_SOURCE
 #include "os/stack.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#ifdef __GLIBC__
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#ifdef __GLIBC__
 /* 256 KiB for each of 4096 work-items. */
 #define LARGEST_STACK ((size_t)1 << 30)
 
