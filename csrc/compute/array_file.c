@@ -32,8 +32,8 @@ typedef struct reading {
 /* Beside the values of errno. */
 enum { ENDED_EARLY = -1 };
 
-static int read_stretch(const void *context, size_t start, size_t size) {
-    const reading *self = context;
+static int read_stretch(const void *given, size_t start, size_t size) {
+    const reading *self = given;
     if (os_read_at(self->file, self->offset + (int64_t)start, self->target + start, size))
         return 0;
     return errno != 0 ? errno : ENDED_EARLY;
