@@ -6,6 +6,7 @@
 #include <lua.h>
 
 #include "base/dispatch.h"
+#include "os/attributes.h"
 
 #if LUA_VERSION_NUM < 504
 #error "clinfo needs Lua 5.4 or later"
@@ -15,7 +16,7 @@
 
 /* Raises a printf-style message. Use it instead of luaL_error and luaL_check*, which would blame the module's
  * own Lua code when that is the caller. */
-_Noreturn void fail(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void fail(lua_State *L, const char *format, ...) OS_PRINTF(2, 3);
 
 /* Raises "clXxx: CL_NAME (code)" and the likely cause. */
 _Noreturn void fail_call(lua_State *L, const char *call, cl_int status);

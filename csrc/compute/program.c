@@ -236,7 +236,7 @@ static int core_program_binaries(lua_State *L) {
              binaries, NULL);
     for (cl_uint i = 0; i < count; i++) {
         lua_rawgeti(L, -1, (lua_Integer)i + 1);
-        lua_pushlstring(L, (const char *)binaries[i], lua_rawlen(L, -1));
+        lua_pushlstring(L, (const char *)binaries[i], (size_t)lua_rawlen(L, -1));
         lua_rawseti(L, -3, (lua_Integer)i + 1);
         lua_pop(L, 1);
     }
