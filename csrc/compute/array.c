@@ -224,7 +224,7 @@ static int array_length(lua_State *L) {
 /* The element that the key at index 2 names, or NULL. */
 static char *find_element(lua_State *L, const array *self) {
     lua_Unsigned offset = (lua_Unsigned)lua_tointeger(L, 2) - 1;
-    return lua_type(L, 2) == LUA_TNUMBER && offset < self->count ? element_at(self, offset) : NULL;
+    return lua_type(L, 2) == LUA_TNUMBER && offset < self->count ? element_at(self, (size_t)offset) : NULL;
 }
 
 static int array_index(lua_State *L) {

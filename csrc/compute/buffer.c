@@ -97,7 +97,7 @@ static int core_create_pipe(lua_State *L) {
     memory *self = begin_memory(L, &pipe_type, &host);
     return end_memory(L, self,
                       CL_CREATE(L, clCreatePipe, self->context->base.id, self->flags, self->element.size,
-                                (cl_uint)check_size(L, 6, "the packets"), NULL));
+                                check_code(L, 6, "the packets"), NULL));
 }
 
 /* The place in the pool of a spare for the queue, or -1. Its commands follow its own use of one, but would
@@ -123,8 +123,10 @@ static int core_pooled_buffer(lua_State *L) {
     context *owner = self->context = check_context(L, 1);
     self->element = element_check(L, 2);
     self->is_pooled = !owner->flight.is_shared;
+    /* A share of the device's memory, which may be more than this process can address. */
+    lua_Integer most = check_integer(L, 5, "the pool's size");
     if (owner->pool.most_bytes == 0)
-        owner->pool.most_bytes = check_size(L, 5, "the pool's size");
+        owner->pool.most_bytes = most < PTRDIFF_MAX ? (size_t)most : PTRDIFF_MAX;
     spare storage = {NULL, bytes};
     if (place >= 0) {
         storage = pool_take(&owner->pool, place);

@@ -118,7 +118,7 @@ static void check_properties(lua_State *L, int index, cl_context_properties prop
     luaL_checktype(L, index, LUA_TTABLE);
     for (int i = 0; i <= MOST_PROPERTIES; i++) {
         lua_rawgeti(L, index, i + 1);
-        properties[i] = i < MOST_PROPERTIES ? (cl_context_properties)lua_tointeger(L, -1) : 0;
+        properties[i] = i < MOST_PROPERTIES && !lua_isnil(L, -1) ? check_word(L, -1, "the handle") : 0;
         lua_pop(L, 1);
     }
 }

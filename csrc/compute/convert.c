@@ -81,7 +81,8 @@ static bool fits(const block *self, size_t i, cl_long least, cl_ulong most) {
     if (self->kind == LONG)
         return self->longs[i] < 0 ? self->longs[i] >= least : self->ulongs[i] <= most;
     double number = self->doubles[i];
-    if (!(number >= (double)least && number < (double)most + 1))
+    double beyond = (double)most + 1; /* stored, since the x87 would keep the 1 that rounding must lose */
+    if (!(number >= (double)least && number < beyond))
         return false;
     return number == (number < 0 ? (double)(cl_long)number : (double)(cl_ulong)number);
 }

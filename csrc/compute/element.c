@@ -67,7 +67,8 @@ element_type element_parse(const char *name) {
             continue;
         for (size_t i = 0; i < sizeof widths / sizeof *widths; i++)
             if (strcmp(name + length, widths[i].suffix) == 0)
-                return (element_type){kind, widths[i].width, scalars[kind].size * widths[i].room, NULL};
+                return (element_type){(unsigned char)kind, widths[i].width,
+                                      scalars[kind].size * widths[i].room, NULL};
     }
     return (element_type){0};
 }

@@ -46,8 +46,7 @@ static const handle_type batch_type = {.name = "eventBatch", .size = sizeof(batc
 static const reference *push_new_batch(lua_State *L, const reference *owner) {
     /* Drivers slow down once a few hundred dead events wait to be released, so tell the collector their
      * weight. */
-    if (lua_gc(L, LUA_GCISRUNNING) == 1)
-        lua_gc(L, LUA_GCSTEP, BATCH_LENGTH * EVENT_BYTES / 1024);
+    collector_step(L, BATCH_LENGTH * EVENT_BYTES);
     handle_make_room(L, owner->state, 0);
     handle *self = handle_new(L, &batch_type, 1);
     context *parent = context_of(handle_check(L, 1, owner->type));

@@ -34,8 +34,8 @@ typedef struct flight {
     lane *lanes;
     blockers blockers;
     transfer *oldest_transfer, *newest_transfer;
-    handle *lingering;    /* released, and waiting for the blockers to go */
-    size_t dropped_bytes; /* of the buffers released since the queues were last finished */
+    handle *lingering;      /* released, and waiting for the blockers to go */
+    uint64_t dropped_bytes; /* of the buffers released since the queues were last finished */
 } flight;
 
 static inline bool is_blocked(const flight *self) {

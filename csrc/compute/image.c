@@ -35,7 +35,7 @@ const char *image_kind_name(cl_mem_object_type kind) {
 }
 
 static cl_image_format check_format(lua_State *L, int index) {
-    return (cl_image_format){check_size(L, index, "the order"), check_size(L, index + 1, "the channel type")};
+    return (cl_image_format){check_code(L, index, "the order"), check_code(L, index + 1, "the channel type")};
 }
 
 /* An array's layers are the last of its sides. */
@@ -58,7 +58,7 @@ static int core_create_image(lua_State *L) {
     memory *self = begin_memory(L, &image_type, &host);
     cl_context owner = self->context->base.id;
     cl_image_format format = check_format(L, 6);
-    self->image_kind = check_size(L, 8, "the kind");
+    self->image_kind = check_code(L, 8, "the kind");
     size_t width = check_size(L, 9, "the width"), height = check_size(L, 10, "the height");
     size_t depth = check_size(L, 11, "the depth");
     cl_mem id;
@@ -94,7 +94,7 @@ static int core_view_as_image(lua_State *L) {
 /* imageFormats(context, flags, kind) -> packed cl_image_format structs */
 static int core_image_formats(lua_State *L) {
     cl_mem_flags flags = check_size(L, 2, "the flags");
-    cl_mem_object_type kind = check_size(L, 3, "the kind");
+    cl_mem_object_type kind = check_code(L, 3, "the kind");
     cl_uint count = 0;
     CL_CHECK(L, clGetSupportedImageFormats, check_context(L, 1)->base.id, flags, kind, 0, NULL, &count);
     cl_image_format *formats = lua_newuserdatauv(L, count * sizeof *formats, 0);
@@ -110,7 +110,7 @@ static int core_create_sampler(lua_State *L) {
     handle *self = handle_new(L, &sampler_type, 1);
     context *owner = check_context(L, 1);
     cl_sampler id = CL_CREATE(L, clCreateSampler, owner->base.id, lua_toboolean(L, 2),
-                              check_size(L, 3, "the addressing"), check_size(L, 4, "the filtering"));
+                              check_code(L, 3, "the addressing"), check_code(L, 4, "the filtering"));
     handle_open(self, id, &owner->base, 0);
     return 1;
 }

@@ -125,7 +125,7 @@ static int core_work_group_info(lua_State *L) {
     size_t answer[3] = {0}, size = check_size(L, 4, "the size");
     luaL_argcheck(L, size <= sizeof answer, 4, "too large");
     CL_CHECK(L, clGetKernelWorkGroupInfo, self->base.id, self->context->members[place].device->id,
-             check_size(L, 3, "the query"), size, answer, NULL);
+             check_code(L, 3, "the query"), size, answer, NULL);
     lua_pushlstring(L, (const char *)answer, size);
     return 1;
 }

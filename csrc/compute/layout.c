@@ -256,7 +256,7 @@ static const char *text_in(lua_State *L, int table, const char *key) {
  * from a device, so each field is checked to lie inside the whole. */
 static int core_new_layout(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
-    size_t count = lua_rawlen(L, 1), size = size_in(L, 1, "size");
+    size_t count = (size_t)lua_rawlen(L, 1), size = size_in(L, 1, "size");
     layout *self = lua_newuserdatauv(L, sizeof *self + count * sizeof(field), 1);
     *self = (layout){
         .self = {COMPOUND, 1, (uint32_t)size, self}, .length = size_in(L, 1, "length"), .field_count = count};

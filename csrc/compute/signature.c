@@ -18,7 +18,7 @@ static void set_text(lua_State *L, const char *key, const char *text) {
 /* readParameter(kernel, position) -> clinfo.Parameter | nil, error code; only for OpenCL 1.2 and later */
 static int core_read_parameter(lua_State *L) {
     cl_kernel id = check_kernel(L, 1)->base.id;
-    cl_uint offset = (cl_uint)check_size(L, 2, "the position") - 1;
+    cl_uint offset = check_code(L, 2, "the position") - 1;
     cl_kernel_arg_address_qualifier space = 0;
     cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
     cl_kernel_arg_type_qualifier qualifiers = 0;

@@ -26,7 +26,7 @@ static int core_sub_group_info(lua_State *L) {
     sub_group_call *ask =
         lua_toboolean(L, 6) ? CL_FUNCTION(L, clGetKernelSubGroupInfo) : find_extension_call(L, device);
     check_status(L, "clGetKernelSubGroupInfo",
-                 ask(self->base.id, device, (cl_uint)check_size(L, 3, "the query"),
+                 ask(self->base.id, device, check_code(L, 3, "the query"),
                      input_count * sizeof(size_t), input_count > 0 ? input : NULL, count * sizeof(size_t),
                      answer, NULL));
     for (size_t i = 0; i < count; i++)
