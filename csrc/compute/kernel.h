@@ -4,6 +4,7 @@
 
 #include "compute/context.h"
 #include "compute/layout.h"
+#include "os/attributes.h"
 
 typedef enum {
     TAKES_BUFFER,
@@ -77,7 +78,6 @@ bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value, int not
 void learn_structs(lua_State *L, int index, cl_uint offset, int first, int count);
 
 /* Raises "kernel 'saxpy', argument 2 (global float* x): ...". */
-_Noreturn void fail_argument(lua_State *L, const kernel *self, cl_uint offset, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+_Noreturn void fail_argument(lua_State *L, const kernel *self, cl_uint offset, const char *format, ...) OS_PRINTF(4, 5);
 
 #endif

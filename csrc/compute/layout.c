@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "os/attributes.h"
+
 #define LAYOUT_TYPE "clinfo.layout"
 
 /* What one level of nesting puts on Lua's stack. */
@@ -61,7 +63,7 @@ size_t layout_extent(const layout *self) {
 }
 
 /* Appends to a text, and cuts what does not fit. */
-__attribute__((format(printf, 3, 4))) static void append(char *text, size_t room, const char *format, ...) {
+OS_PRINTF(3, 4) static void append(char *text, size_t room, const char *format, ...) {
     size_t used = strlen(text);
     va_list arguments;
     va_start(arguments, format);
