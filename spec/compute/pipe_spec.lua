@@ -61,9 +61,11 @@ buffer expected, got a pipe
     local output = compute.script(PROGRAM .. [[
       print(pcall(context.createPipe, context, "int", 0))
       print(pcall(context.createPipe, context, "int", 1 << 32))
+      print(pcall(context.createPipe, context, "int", 1 << 30))
       print(pcall(context.createPipe, context, program:getType("struct Large", { "bytes" }), 1))
     ]], drivers.env "intel")
-    assert.matches("1 or more, got 0\n.*at most %d+ packets of int.*4096 bytes, but a packet is limited to 1024", output)
+    assert.matches("1 or more, got 0\n.*limits a pipe to 4294967295 packets.*gave only %d+ bytes to a pipe of 4294967296"
+      .. ".*4096 bytes, but a packet is limited to 1024", output)
   end)
 
   it("is made, asked about and counted by the low-level calls", function()

@@ -158,7 +158,7 @@ function Array:slice(offset, count)
   return core.note(core.slice(self, check.range(offset, count, #self, "slice", "array")), element)
 end
 
----The first element's address as an integer. Stored in a shared array, that of a shared array is a kernel's pointer.
+---The first element's address as an integer, which is how a shared array holds a pointer.
 ---@return integer
 function Array:getAddress()
   array.element(self)

@@ -301,7 +301,7 @@ function Context:createArray(typeName, contents, ...)
   return buffer.createArray(self, typeName, contents, ...)
 end
 
----An array in shared virtual memory, which a kernel takes for a pointer. Lua waits for the commands that use it.
+---An array in shared virtual memory, which a kernel takes for a pointer.
 ---@param typeName clinfo.TypeName
 ---@param contents integer|clinfo.Data
 ---@param options? { fineGrained: boolean? }

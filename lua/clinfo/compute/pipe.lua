@@ -17,9 +17,7 @@ local resource = require "clinfo.compute.resource"
 local pipe = {}
 
 local READ_WRITE_AND_NO_HOST_ACCESS = memory.FLAGS.READ_WRITE | 1 << 9
-
--- Drivers multiply the packets by their size in 32 bits.
-local MOST_BYTES = (1 << 31) - 1
+local CL_MEM_SIZE = 0x1102
 
 ---@param context clinfo.Context
 ---@return clinfo.Device device the first that has pipes
@@ -34,6 +32,20 @@ local function checkSupport(context)
   return errors.raise("a pipe needs OpenCL 2.x, or 3.0's CL_DEVICE_PIPE_SUPPORT, which %s lacks", devices[1])
 end
 
+---Intel's CPU runtime works out the size in 32 bits, and so may make a pipe far too small.
+---@param notes clinfo.MemoryNotes
+---@return clinfo.Pipe
+local function allocate(notes)
+  local bytes = check.bytes(notes.count, notes.element)
+  local made = core.createPipe(notes.context, notes.element, bytes, READ_WRITE_AND_NO_HOST_ACCESS, nil, notes.count)
+  local self, given = core.note(made, notes), core.info(made, CL_MEM_SIZE, "size") or 0
+  if given > 0 and given < bytes then
+    self:release()
+    errors.raise("the driver gave only %d bytes to a pipe of %d, so it cannot make one that large", given, bytes)
+  end
+  return self
+end
+
 ---@param context clinfo.Context
 ---@param typeName clinfo.TypeName
 ---@param packets integer
@@ -41,15 +53,13 @@ end
 function pipe.create(context, typeName, packets)
   local device, element = checkSupport(context), check.element(typeName)
   packets = check.count(packets, "the number of packets", 1)
-  if packets > MOST_BYTES // element.size then
-    errors.raise("a pipe holds at most %d packets of %s, got %d", MOST_BYTES // element.size, element.name, packets)
+  if packets > 0xFFFFFFFF then
+    errors.raise("OpenCL limits a pipe to %d packets, got %d", 0xFFFFFFFF, packets)
   end
+  ---@type clinfo.MemoryNotes
   local notes = { context = context, element = element, count = packets, flags = memory.FLAGS.READ_WRITE }
   return refusal.explained(function()
-    return memory.allocate(context, function()
-      local bytes = packets * element.size
-      return core.note(core.createPipe(context, element, bytes, READ_WRITE_AND_NO_HOST_ACCESS, nil, packets), notes)
-    end)
+    return memory.allocate(context, allocate, notes)
   end, function()
     local most = device.pipeMaxPacketSize
     if most and element.size > most then
