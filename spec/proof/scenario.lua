@@ -2,6 +2,7 @@
 -- Every step goes through `call(object, "method", ...)` or `call(cl, "function", ...)`. That may give nothing when the
 -- step fails, so results are only ever passed on. The kernels touch no memory, so no argument can make them stray.
 local cl = require "clinfo"
+local linking = require "spec.proof.linking"
 
 local SOURCE = [[
   kernel void scale(float factor, global const float *input, global float *output) {}
@@ -83,6 +84,7 @@ local function programs(call, context, device, isFake)
   if isFake then
     call(context, "createProgramWithIL", SPIRV)
   end
+  linking(call, context)
   return program
 end
 

@@ -171,6 +171,19 @@ describe("the low-level calls", function()
     assert.equal(context, api.clGetSamplerInfo(sampler, "CL_SAMPLER_CONTEXT"))
   end)
 
+  it("compile with headers, and link", function()
+    local function source(text)
+      return api.clCreateProgramWithSource(context, text)
+    end
+    local caller = source '#include "f.h"\nkernel void k(global int *x) { *x = f(); }'
+    local callee, out = source "int f(void) { return N; }", ints(1)
+    api.clCompileProgram(caller, nil, nil, { source "int f(void);", source "#error hidden" }, { "f.h", "f.h" })
+    api.clCompileProgram(callee, device, "-D N=7")
+    local library = api.clLinkProgram(context, device, "-create-library", callee)
+    queue:launch(api.clCreateKernel(api.clLinkProgram(context, nil, nil, { caller, library }), "k"), 1, nil, out)
+    assert.equal(7, queue:read(out)[1])
+  end)
+
   it("describe programs and kernels, and reload a binary", function()
     local program = built()
     assert.equal("BUILD_SUCCESS", api.clGetProgramBuildInfo(program, device, "CL_PROGRAM_BUILD_STATUS"))
@@ -263,6 +276,7 @@ describe("the low-level calls", function()
       ["an origin must be an integer of 0"] = { "clEnqueueMapImage", queue, false, true, "READ", { -1 }, { 1 } },
       ["has no argument 3: it has 2"] = { "clGetKernelArgInfo", kernel, 3, "CL_KERNEL_ARG_NAME" },
       ["CL_DEVICE_NOT_FOUND"] = { "clCreateContextFromType", device.platform, "CUSTOM" },
+      ["one name for each, got 1 and 0"] = { "clCompileProgram", built(), nil, nil, built() },
       ["one binary for each, got 1 and 2"] = { "clCreateProgramWithBinary", context, device, { "a", "b" } },
       ["the wait list must be a list of events"] = { "clWaitForEvents", queue },
     } do

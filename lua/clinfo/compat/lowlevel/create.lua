@@ -267,14 +267,52 @@ function create.clCreateProgramWithIL(context, module)
   return open(context, "context"):createProgramWithIL(module)
 end
 
+---The devices and the options of a build, a compilation or a link, as one list.
+---@param devices clinfo.Devices?
+---@param options string?
+---@return (clinfo.Device|string)[]
+local function buildItems(devices, options)
+  local items = list(devices)
+  for position = 1, #items do
+    check.device(items[position])
+  end
+  items[#items + 1] = errors.checkType(options, "string|nil", "the options")
+  return items
+end
+
 ---Compiles and links, or raises with the build log.
 ---@type fun(program: clinfo.Program, devices: clinfo.Devices?, options: string?)
 function create.clBuildProgram(program, devices, options)
-  local targets = list(devices)
-  for position = 1, #targets do
-    check.device(targets[position])
+  open(program, "program"):build(buildItems(devices, options))
+end
+
+---Compiles for `clLinkProgram`, or raises with the build log.
+---@param program clinfo.Program
+---@param devices clinfo.Devices?
+---@param options string?
+---@param headers clinfo.Program|clinfo.Program[]|nil programs from source
+---@param names string|string[]|nil under which the source includes them
+function create.clCompileProgram(program, devices, options, headers, names)
+  local given, included, byName = list(headers), list(names), {}
+  if #given ~= #included then
+    errors.raise("expected headers and one name for each, got %d and %d", #given, #included)
   end
-  open(program, "program"):build(targets, errors.checkType(options, "string|nil", "the options"))
+  -- Of two headers with one name, the first counts.
+  for position = #given, 1, -1 do
+    local name = errors.checkType(included[position], "string", "a header's name")
+    byName[name] = open(given[position], "program"):getSource() or errors.raise("header %d has no source", position)
+  end
+  open(program, "program"):compile(buildItems(devices, options), { headers = byName })
+end
+
+---A program or a library from compiled programs and libraries; raises with the log.
+---@param context clinfo.Context
+---@param devices clinfo.Devices?
+---@param options string?
+---@param programs clinfo.Program|clinfo.Program[]
+---@return clinfo.Program
+function create.clLinkProgram(context, devices, options, programs)
+  return open(context, "context"):link(programs, buildItems(devices, options))
 end
 
 ---The kernel of that name.
