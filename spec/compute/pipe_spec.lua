@@ -24,7 +24,8 @@ local PROGRAM = [[
 describe("a pipe", function()
   it("carries packets from one kernel to another, also after its release", function()
     local output = compute.script(PROGRAM .. [[
-      local hits, numbers, out = context:createPipe(Hit, 4), context:createPipe("int", 8), context:createBuffer("int", 5)
+      local hits, numbers = context:createPipe(Hit, 4), context:createPipe("int", 8)
+      local out = context:createBuffer("int", 5)
       print(hits, #numbers, numbers.type, numbers.context == context, #context:getMemoryObjects())
       queue:launch(program:createCLKernel "send", 4, nil, hits, numbers)
       queue:run(program:createCLKernel "receive", 1, nil, { hits = hits, numbers = numbers, out = out })
@@ -39,8 +40,8 @@ describe("a pipe", function()
       local take, buffer = program:createCLKernel "take", context:createBuffer("float", 1)
       take:setArgs(context:createPipe(Hit, 1), context:createPipe("float", 1))
       for _, wrong in ipairs {
-        { 1, context:createPipe("int", 1) }, { 2, context:createPipe("int", 1) }, { 2, context:createPipe("float2", 1) },
-        { 2, buffer }, { 2 }, { 3, context:createPipe("int", 1) },
+        { 1, context:createPipe("int", 1) }, { 2, context:createPipe("int", 1) },
+        { 2, context:createPipe("float2", 1) }, { 2, buffer }, { 2 }, { 3, context:createPipe("int", 1) },
       } do
         print((select(2, pcall(take.setArg, take, wrong[1], wrong[2])):match "%): (.*)"))
       end
@@ -64,8 +65,8 @@ buffer expected, got a pipe
       print(pcall(context.createPipe, context, "int", 1 << 30))
       print(pcall(context.createPipe, context, program:getType("struct Large", { "bytes" }), 1))
     ]], drivers.env "intel")
-    assert.matches("1 or more, got 0\n.*limits a pipe to 4294967295 packets.*gave only %d+ bytes to a pipe of 4294967296"
-      .. ".*4096 bytes, but a packet is limited to 1024", output)
+    assert.matches("1 or more, got 0\n.*limits a pipe to 4294967295 packets"
+      .. ".*gave only %d+ bytes to a pipe of 4294967296.*4096 bytes, but a packet is limited to 1024", output)
   end)
 
   it("is made, asked about and counted by the low-level calls", function()

@@ -216,8 +216,8 @@ describe("a shared array", function()
   it("is checked as a kernel's argument", function()
     local output = onFake [[
       local wide, x = kernel "kernel void k(global int4 *x) {}", shared("int", 8)
-      local other = cl.createContext(context.device)
-      for _, wrong in ipairs { shared("float", 4), x:slice(1), other:createSharedArray("int", 4), cl.array("int", 4) } do
+      local foreign = cl.createContext(context.device):createSharedArray("int", 4)
+      for _, wrong in ipairs { shared("float", 4), x:slice(1), foreign, cl.array("int", 4) } do
         print((select(2, pcall(wide.setArg, wide, 1, wrong)):match "%): (.*)"))
       end
       print(pcall(add.setArg, add, 2, x))

@@ -66,7 +66,7 @@ describe("pairs and tostring", function()
       clGetKernelArgInfo = { compute.kernel(r.context, "kernel void k(global const int *v) {}"), 1 },
     }
     for call, queries in pairs(require "clinfo.compat.lowlevel.queries") do
-      for name in pairs(r.api[call] and queries or {}) do
+      for name in pairs(r.api[call] and subjects[call] and queries or {}) do
         local arguments = { table.unpack(subjects[call]) }
         table.insert(arguments, name)
         values[name] = select(2, pcall(r.api[call], table.unpack(arguments)))

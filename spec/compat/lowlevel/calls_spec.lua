@@ -216,9 +216,11 @@ describe("the low-level calls", function()
       clGetKernelArgInfo = { kernel, 2 }, clGetKernelWorkGroupInfo = { kernel, device },
       clGetEventInfo = { event }, clGetEventProfilingInfo = { event },
     }
+    -- These need another driver, and have specs of their own.
+    local isElsewhere = { clGetPipeInfo = true, clGetKernelSubGroupInfo = true }
     for call, queries in pairs(require "clinfo.compat.lowlevel.queries") do
       local given = subjects[call]
-      for name in pairs(queries) do
+      for name in pairs(isElsewhere[call] and {} or queries) do
         assert.is_not_nil(api[call](given[1], given[2] or name, name), name)
       end
     end
