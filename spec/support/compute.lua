@@ -20,7 +20,7 @@ end
 function compute.raises(texts, call, ...)
   local ok, message = pcall(call, ...)
   assert.is_false(ok, "it did not raise")
-  assert.matches("^[^:]*spec/[%w_/]+%.lua:%d+: ", message)
+  assert.matches("^[^:]*spec[%w_/\\]+%.lua:%d+: ", message)
   for _, text in ipairs(type(texts) == "table" and texts or { texts }) do
     assert.matches(text, message, 1, true)
   end

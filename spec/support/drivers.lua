@@ -4,7 +4,7 @@ local run = require "spec.support.run"
 local drivers = {}
 
 local VENDORS = "/etc/OpenCL/vendors/"
--- On another processor, scripts/ports installs PoCL alone.
+-- On other systems, scripts/ports offers PoCL alone.
 local OTHER_POCL = os.getenv "CLINFO_TEST_POCL"
 local POCL = OTHER_POCL or VENDORS .. "pocl.icd"
 
@@ -33,8 +33,10 @@ function drivers.env(name)
   local proof = driver.icd or driver.library
   if proof then
     local file <close> = io.open(proof)
-    if not file or OTHER_POCL and proof ~= POCL then
+    if not file then
       run.skip(name .. " is not installed")
+    elseif OTHER_POCL and proof ~= POCL then
+      run.skip(("left out on %s: PoCL is the only real driver there"):format(run.target))
     end
     run.write(("%s%s.icd"):format(env.OCL_ICD_VENDORS, name), driver.library or run.read(driver.icd))
   end
