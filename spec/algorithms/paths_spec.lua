@@ -39,6 +39,22 @@ describe("the algorithms' paths", function()
     check("oclgrind", "algorithms.ONE_PASS", cases, "many")
   end)
 
+  it("start afresh in one pass when the stamps run out, or the script has released their memory", function()
+    local output = compute.script(([[
+      package.path = "%s/?.lua;" .. package.path
+      local runners = require "clinfo.algorithms.runner"
+      runners.force(queue, require("spec.support.algorithms").ONE_PASS)
+      local x = context:createBuffer("int", 2000)
+      for value = 1, 5 do
+        queue:putFillBuffer(x, value)
+        io.write(queue:read(queue:scan(x))[#x], " ")
+        local links = runners.begin(queue).links
+        if value == 1 then links.stamp = (1 << 30) - 2 elseif value == 4 then links.buffer:release() end
+      end
+    ]]):format(run.root), drivers.env "oclgrind")
+    assert.equal("2000 4000 6000 8000 10000 ", output)
+  end)
+
   it("are right with the counters that 2^32 elements get", function()
     local widen = [[(function()
       local scalars = require "clinfo.algorithms.scalars"

@@ -85,7 +85,7 @@ local function edgeOf(self, scalar, bin)
   return scalar.isFloat and edge or math.ceil(edge)
 end
 
----The last bin that a value of the type can reach, or -1.
+---The last bin that a value of an integer type can reach, or -1.
 ---@param self clinfo.Binning
 ---@param scalar clinfo.Scalar
 ---@param bins integer
@@ -111,7 +111,8 @@ end
 function binning.new(scalar, bins, low, high)
   local top = scalar.isFloat and high or math.floor(high)
   local self = { low = low, width = (high + 0.0 - low) / bins, highest = clamped(scalar, top) }
-  self.last, self.lowest = lastReached(self, scalar, bins), clamped(scalar, edgeOf(self, scalar, 0))
+  self.last = scalar.isFloat and bins - 1 or lastReached(self, scalar, bins)
+  self.lowest = clamped(scalar, edgeOf(self, scalar, 0))
   return self.last >= 0 and top >= scalar.least and withFormula(self, binning.realFor(scalar), bins, low, high) or nil
 end
 

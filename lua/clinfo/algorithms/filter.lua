@@ -17,7 +17,7 @@ local NEGLIGIBLE_BYTES = 64 << 10
 ---@return clinfo.Recipe
 local function recipe(runner, source, counter)
   return {
-    files = "clear source pairwise sum group prefix filter",
+    files = "source pairwise sum group prefix filter",
     macros = { T = "uint", TOTAL = counter.name, STORED = source.types[1].stored },
     tuning = runner:tuning("filter", source.types[1].size),
     source = source,
@@ -58,22 +58,22 @@ return function(queue, buffer, condition, variables)
   end
   local tuning = kernels.tuning
   local tiles = prefix.tiles(tuning, count)
-  local links <close> = prefix.links(runner, kernels, tiles, counter, 1)
+  local surveyed <close> = prefix.surveyLinks(runner, tuning, tiles, counter, 1)
   local kept <close> = runner:allocate(counter, 1)
-  local function launch(isSurvey, out)
-    runner:launch(kernels.filter, tiles, tuning.GROUP, links, isSurvey, count, out, kept,
+  local function launch(links, stamp, isSurvey, out)
+    runner:launch(kernels.filter, tiles, tuning.GROUP, links, stamp, isSurvey, count, out, kept,
       table.unpack(source.arguments))
   end
-  if prefix.needsSurvey(tuning, tiles) then
-    launch(1, nil)
-    runner:launch(kernels.scan_tiles, 1, tuning.GROUP, links, tiles, 0)
-    local passed = runner:fetch(links --[[@as clinfo.Buffer]], counter.format, tiles * counter.size)
-    local out = runner:allocate(scalar, passed)
-    launch(0, out)
+  if surveyed then
+    launch(surveyed, 0, 1, nil)
+    runner:launch(kernels.scan_tiles, 1, tuning.GROUP, surveyed, tiles, 0)
+    local out = runner:allocate(scalar, runner:fetch(surveyed, counter.format, tiles * counter.size))
+    launch(surveyed, 0, 0, out)
     return out
   end
   -- In one pass, the length is known only afterwards.
   local roomy = runner:allocate(scalar, count)
-  launch(0, roomy)
+  local links, stamp = prefix.liveLinks(runner, tuning, tiles, counter.size)
+  launch(links, stamp, 0, roomy)
   return trimmed(runner, roomy, scalar, runner:fetch(kept, counter.format))
 end

@@ -27,6 +27,7 @@ local transfer = require "clinfo.compute.transfer"
 ---@field units integer
 ---@field poolBytes integer
 ---@field zeros clinfo.Buffer?
+---@field links { buffer: clinfo.Buffer, stamp: integer }? see prefix.lua
 local Runner = {}
 Runner.__index = Runner
 

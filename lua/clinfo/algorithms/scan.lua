@@ -23,7 +23,7 @@ local function recipe(runner, source, operator, hasNeutral)
   local scalar = source.types[1]
   local value = scalar.value
   return {
-    files = "clear source store operator group prefix scan",
+    files = "source store operator group prefix scan",
     macros = { T = value.name, STORED = scalar.stored, ENCODE = scalar.encode, HAS_NEUTRAL = hasNeutral and 1 or 0 },
     tuning = runner:tuning("scan", value.size),
     source = source,
@@ -73,11 +73,18 @@ return function(queue, buffer, options)
   local kernels = runner:kernels(key, recipe, source, operator, neutral ~= nil)
   local out, tuning = options.out or runner:allocate(scalar, count), kernels.tuning
   local tiles, isExclusive, given = prefix.tiles(tuning, count), options.exclusive and 1 or 0, neutral or 0
-  local links <close> = prefix.links(runner, kernels, tiles, scalar.value, neutral and 1 or 2)
-  if prefix.needsSurvey(tuning, tiles) then
-    runner:launch(kernels.scan, tiles, tuning.GROUP, links, 1, count, nil, isExclusive, given, buffer)
-    runner:launch(kernels.scan_tiles, 1, tuning.GROUP, links, tiles, given)
+  local members = neutral and 1 or 2
+  local function launch(links, stamp, isSurvey, target)
+    runner:launch(kernels.scan, tiles, tuning.GROUP, links, stamp, isSurvey, count, target, isExclusive, given, buffer)
   end
-  runner:launch(kernels.scan, tiles, tuning.GROUP, links, 0, count, out, isExclusive, given, buffer)
+  local surveyed <close> = prefix.surveyLinks(runner, tuning, tiles, scalar.value, members)
+  if surveyed then
+    launch(surveyed, 0, 1, nil)
+    runner:launch(kernels.scan_tiles, 1, tuning.GROUP, surveyed, tiles, given)
+    launch(surveyed, 0, 0, out)
+  else
+    local links, stamp = prefix.liveLinks(runner, tuning, tiles, scalar.value.size * members)
+    launch(links, stamp, 0, out)
+  end
   return out
 end

@@ -3,7 +3,7 @@
 #define ELEMENTS ((global const STORED *)v1)
 
 #if GROUP == 1
-kernel GROUPED void filter(global void *links, uint is_survey, ulong count, global void *out,
+kernel GROUPED void filter(global void *links, uint stamp, uint is_survey, ulong count, global void *out,
                            global void *kept SOURCE_PARAMETERS) {
     uint tile = get_group_id(0);
     ulong first = (ulong)tile * TILE, end = min(first + TILE, count);
@@ -80,11 +80,11 @@ INLINE uint place_runs(uint *slots, ulong passes, local workspace *space) {
     return of_warp;
 }
 
-kernel GROUPED void filter(global void *links, uint is_survey, ulong count, global void *out,
+kernel GROUPED void filter(global void *links, uint stamp, uint is_survey, ulong count, global void *out,
                            global void *kept SOURCE_PARAMETERS) {
     local workspace space;
     local STORED staged[TILE]; /* so that neighbouring work-items write neighbouring elements */
-    uint tile = take_tile(links, &space), slots[ROUNDS];
+    uint tile = take_tile(links, stamp, &space), slots[ROUNDS];
     ulong first = (ulong)tile * TILE;
     stored_run elements[ROUNDS];
     state total;
@@ -92,7 +92,7 @@ kernel GROUPED void filter(global void *links, uint is_survey, ulong count, glob
     uint in_tile = scan_warps(place_runs(slots, passes, &space), 0, &total, &space);
     if (ends_survey(is_survey, links, tile, total))
         return;
-    announce(links, tile, total);
+    announce(links, tile, total, &space);
 #pragma unroll
     for (int round = 0; round < ROUNDS; round++) {
         uint slot = in_tile + slots[round], bits = (uint)(passes >> round * RUN);

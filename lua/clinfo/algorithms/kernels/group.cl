@@ -17,7 +17,7 @@ typedef struct {
 #if !PTX
     state items[GROUP];
 #endif
-    uint tile, nearest; /* see prefix.cl */
+    uint tile, nearest, stamp; /* see prefix.cl */
 } workspace;
 
 INLINE void group_sync(void) {

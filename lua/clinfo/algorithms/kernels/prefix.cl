@@ -26,15 +26,21 @@ INLINE state scan_runs(state *runs, state neutral, state *total, local workspace
 #endif
 
 #if ONE_PASS
-/* `links` starts as zeros: the tickets' counter, and then a state for each tile, as words with a flag each.
+/* `links` has the tickets' counter, which each call leaves at zero, and then a state for each tile, as words
+ * with a flag each. The flag includes the call's stamp, so that what earlier calls left need not be cleared.
  */
-enum { MISSING, OF_TILE, UP_TO_TILE };
+enum { MISSING, OF_TILE, UP_TO_TILE, FLAGS };
 #define LINK(links, tile, k) ((global ulong *)(links) + LINKS_START + (ulong)(tile)*WORDS + (k))
 
-INLINE uint take_tile(global void *links, local workspace *space) {
-    if (ITEM == 0)
+INLINE uint take_tile(global void *links, uint stamp, local workspace *space) {
+    if (ITEM == 0) {
         space->nearest = 0;
-    return links ? take_ticket(links, space) : 0;
+        space->stamp = stamp * FLAGS;
+    }
+    uint tile = links ? take_ticket(links, space) : 0;
+    if (links && ITEM == 0 && tile == get_num_groups(0) - 1)
+        atomic_xchg((global uint *)links, 0);
+    return tile;
 }
 
 INLINE void post_state(global void *links, uint tile, state value, ulong flag) {
@@ -46,7 +52,7 @@ INLINE void post_state(global void *links, uint tile, state value, ulong flag) {
 }
 
 /* Waits until all the words are there and belong together. */
-INLINE uint await_state(global void *links, uint tile, state *value) {
+INLINE uint await_state(global void *links, uint tile, uint stamp, state *value) {
     state_words found;
     uint flag;
     do {
@@ -54,16 +60,17 @@ INLINE uint await_state(global void *links, uint tile, state *value) {
         for (int k = 0; k < WORDS; k++) {
             ulong word = PEEK(ulong, LINK(links, tile, k));
             found.words[k] = (uint)word;
-            flag = k == 0 || flag == word >> 32 ? word >> 32 : MISSING;
+            uint own = (uint)(word >> 32) - stamp;
+            flag = k == 0 || flag == own ? own : MISSING;
         }
-    } while (flag == MISSING);
+    } while (flag != OF_TILE && flag != UP_TO_TILE);
     *value = found.value;
     return flag;
 }
 
-INLINE void announce(global void *links, uint tile, state total) {
+INLINE void announce(global void *links, uint tile, state total, local workspace *space) {
     if (links && ITEM == 0)
-        post_state(links, tile, total, tile == 0 ? UP_TO_TILE : OF_TILE);
+        post_state(links, tile, total, space->stamp + (tile == 0 ? UP_TO_TILE : OF_TILE));
 }
 
 /* The group looks at WINDOW tiles at once, until one of them knows all before it. */
@@ -73,7 +80,7 @@ INLINE state prefix_of(global void *links, uint tile, state total, state neutral
     for (int end = tile; end > 0 && nearest == 0; end -= WINDOW) {
         int other = end - WINDOW + (int)ITEM;
         state found = neutral, of_window;
-        if (ITEM < WINDOW && other >= 0 && await_state(links, other, &found) == UP_TO_TILE)
+        if (ITEM < WINDOW && other >= 0 && await_state(links, other, space->stamp, &found) == UP_TO_TILE)
             atomic_max(&space->nearest, other + 1);
         group_sync();
         nearest = space->nearest;
@@ -81,15 +88,15 @@ INLINE state prefix_of(global void *links, uint tile, state total, state neutral
         prefix = combine(of_window, prefix);
     }
     if (tile > 0 && ITEM == 0)
-        post_state(links, tile, combine(prefix, total), UP_TO_TILE);
+        post_state(links, tile, combine(prefix, total), space->stamp + UP_TO_TILE);
     return prefix;
 }
 #else
-INLINE uint take_tile(global void *links, local workspace *space) {
+INLINE uint take_tile(global void *links, uint stamp, local workspace *space) {
     return get_group_id(0);
 }
 
-INLINE void announce(global void *links, uint tile, state total) {
+INLINE void announce(global void *links, uint tile, state total, local workspace *space) {
 }
 
 INLINE state prefix_of(global void *links, uint tile, state total, state neutral, local workspace *space) {

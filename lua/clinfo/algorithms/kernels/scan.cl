@@ -11,8 +11,8 @@ INLINE void scan_run(run *values, state before, uint is_exclusive) {
 }
 
 #if GROUP == 1
-kernel GROUPED void scan(global void *links, uint is_survey, ulong count, global void *out, uint is_exclusive,
-                         T given SOURCE_PARAMETERS) {
+kernel GROUPED void scan(global void *links, uint stamp, uint is_survey, ulong count, global void *out,
+                         uint is_exclusive, T given SOURCE_PARAMETERS) {
     uint tile = get_group_id(0);
     ulong first = (ulong)tile * TILE, end = min(first + TILE, count);
     state known = neutral_of(given), prefix = is_survey ? known : prefix_of(links, tile, known, known, 0);
@@ -49,10 +49,10 @@ INLINE void read_tile(run *runs, ulong first, ulong count SOURCE_PARAMETERS) {
     }
 }
 
-kernel GROUPED void scan(global void *links, uint is_survey, ulong count, global void *out, uint is_exclusive,
-                         T given SOURCE_PARAMETERS) {
+kernel GROUPED void scan(global void *links, uint stamp, uint is_survey, ulong count, global void *out,
+                         uint is_exclusive, T given SOURCE_PARAMETERS) {
     local workspace space;
-    uint tile = take_tile(links, &space);
+    uint tile = take_tile(links, stamp, &space);
     ulong first = (ulong)tile * TILE;
     run runs[ROUNDS];
     state neutral = neutral_of(given), in_warp[ROUNDS], total;
@@ -63,7 +63,7 @@ kernel GROUPED void scan(global void *links, uint is_survey, ulong count, global
     state in_tile = scan_runs(in_warp, neutral, &total, &space);
     if (ends_survey(is_survey, links, tile, total))
         return;
-    announce(links, tile, total);
+    announce(links, tile, total, &space);
     state prefix = combine(prefix_of(links, tile, total, neutral, &space), in_tile);
 #pragma unroll
     for (int round = 0; round < ROUNDS; round++) {
