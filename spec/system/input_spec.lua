@@ -77,18 +77,24 @@ for spelling, spell in pairs(SPELLINGS) do
       queue:launch(assert(context:createProgramFromFiles(spell(good))):build():createCLKernel "k", 1, nil, cell)
       assert.equal(42, queue:read(cell)[1])
       local program = assert(context:createProgramFromFiles(spell(bad)))
-      compute.raises(spell(bad) .. ":4:", program.build, program)
+      assert.error_matches(function()
+        program:build()
+      end, spell(bad) .. ":4:", 1, true)
     end)
 
     it("holds the cache, which sees that a header has changed", function()
       local source = put(folder, "k.cl", '#include "ü.h"\r\nkernel void k(global int *a) { *a = VALUE; }\r\n')
       local script = ([[
-        local cell = context:createBuffer("int", 1)
+        local context = assert(cl.createContext())
+        local queue, cell = context:createCommandQueue(), context:createBuffer("int", 1)
         queue:launch(assert(context:createProgramFromFiles(%q)):build():createCLKernel "k", 1, nil, cell)
         io.write(queue:read(cell)[1])]]):format(spell(source))
+      -- Under Wine the compiler is this machine's. With the link, it understands a path that starts with the drive.
+      local options = { env = { CLINFO_CACHE = spell(folder .. "/cache") }, cwd = run.tempdir() }
+      run.link("/", options.cwd .. "/Z:")
       for _, value in ipairs { "1", "2", "1" } do
         put(folder, "ü.h", "#define VALUE " .. value .. "\r\n")
-        assert.equal(value, (compute.script(script, { CLINFO_CACHE = spell(folder .. "/cache") })))
+        assert.same({ status = 0, stdout = value, stderr = "" }, run.script(script, options))
       end
       assert.equal(2, select(2, run.command({ "ls", folder .. "/cache" }).stdout:gsub("%.program\n", "")))
     end)

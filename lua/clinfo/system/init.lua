@@ -8,7 +8,6 @@ local system = {}
 ---@field slash string the pattern of what follows a folder's name
 ---@field joiner string the slash that users write
 ---@field drive? string the pattern of a drive at the start of a path
----@field hasIcdFiles? boolean whether drivers are registered in a folder of .icd files
 ---@field listSeparator string between the paths in one variable
 ---@field caches [string, string][] where a user's caches are: a variable, and the path below its folder
 ---@field temporary string the variable that names the folder for temporary files
@@ -18,7 +17,7 @@ local system = {}
 local SYSTEMS = {
   linux = {
     slash = "/", joiner = "/", listSeparator = ":", temporary = "TMPDIR", defaultTemporary = "/tmp",
-    caches = { { "XDG_CACHE_HOME", "" }, { "HOME", "/.cache" } }, hasIcdFiles = true,
+    caches = { { "XDG_CACHE_HOME", "" }, { "HOME", "/.cache" } },
   },
   macos = {
     slash = "/", joiner = "/", listSeparator = ":", temporary = "TMPDIR", defaultTemporary = "/tmp",
@@ -34,7 +33,6 @@ local FACTS = SYSTEMS[core.system]
 
 system.LIST_SEPARATOR = FACTS.listSeparator
 system.DEFAULT_TEMPORARY_FOLDER = FACTS.defaultTemporary
-system.hasIcdFiles = FACTS.hasIcdFiles == true
 
 ---This system's file of that name, such as "doctor.advice". It is in the layer that its name starts with.
 ---@param name string

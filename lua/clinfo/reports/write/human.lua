@@ -88,7 +88,8 @@ end
 
 function shows.time(nanoseconds)
   local seconds = (nanoseconds >> 1) // 500000000 -- halved first, because it is unsigned
-  return ("%uns (%s)"):format(nanoseconds, neutral.date("%a %b %e %H:%M:%S %Y", seconds))
+  local date = neutral.date("%a %b %d %H:%M:%S %Y", seconds) --[[@as string]]
+  return ("%uns (%s)"):format(nanoseconds, (date:gsub(" 0(%d )", "  %1"))) -- Windows has no "%e"
 end
 
 function shows.ranges(bits)
