@@ -44,12 +44,21 @@ describe("queue:tune", function()
     assert.same({ best * 10, 2 }, { queue:read(buffer)[1], #sweep })
   end)
 
+  it("takes a table of options too, with the arguments by name or in order", function()
+    for value, arguments in ipairs { { a = buffer, value = 1 }, { buffer, function() return 2 end } } do
+      local _, sweep = queue:tune { kernel = kernels.tell, globalSize = 9, arguments = arguments }
+      assert.same({ 3, value }, { #sweep, queue:read(buffer)[1] })
+    end
+  end)
+
   it("raises a mistake at the script's line", function()
     for message, mistake in pairs {
       ["kernel 'tell'.*value"] = function() queue:tune(kernels.tell, 9, buffer, 2.5) end,
       ["global size must be an integer of 1 or more, got 0"] = function() queue:tune(kernels.tell, { 4, 0 }) end,
       ["1 to 3 dimensions, got 0"] = function() queue:tune(kernels.tell, {}) end,
       ["no value for any of the 3 legal"] = function() queue:tune(kernels.tell, 9, buffer, function() end) end,
+      ["did you mean 'seconds'"] = function() queue:tune { kernel = kernels.tell, globalSize = 9, second = 1 } end,
+      ["0 or more, got %-1"] = function() queue:tune { kernel = kernels.tell, globalSize = 9, seconds = -1 } end,
       ["my own"] = function() queue:tune(kernels.tell, 9, buffer, function() error "my own" end) end,
     } do
       assert.matches("^spec/measure/profiling/tune_spec.lua:%d+: .*" .. message, select(2, pcall(mistake)))
@@ -109,6 +118,17 @@ describe("queue:tune on a device with tight limits", function()
       require("clinfo.core").clock = function() return now end
       print(measured({ 1024, 16 }, function() now = now + 4; return cl.localMemory("int", 1) end))]], MACHINE)
     assert.equal("128x2 256x1 64x4\t37\n", output)
+  end)
+
+  it("takes another time limit", function()
+    local output = fake.run(PRELUDE .. [[
+      local now = 0
+      require("clinfo.core").clock = function() return now end
+      local function scratch() now = now + 4; return cl.localMemory("int", 1) end
+      for _, seconds in ipairs { 0, 30, math.huge } do
+        print(#select(2, queue:tune { kernel = kernel, globalSize = 512, arguments = { scratch }, seconds = seconds }))
+      end]], MACHINE)
+    assert.equal("1\n8\n10\n", output)
   end)
 
   it("works on OpenCL 1.0", function()

@@ -19,7 +19,7 @@ local RUNS = { least = 5, most = 100, seconds = 0.25 }
 ---@return string? reason
 function profile.profile(queue, kernel, globalSize, localSize, ...)
   core.check(queue, "queue")
-  local only = trial.new(queue, kernel, globalSize, localSize, ...)
+  local only = trial.new(queue, kernel, globalSize, localSize, table.pack(...))
     or errors.raise "an argument's function gave no value for this local size"
   -- An out-of-order queue would run the kernel beside, or before, the commands that prepare its data.
   queue:finish()

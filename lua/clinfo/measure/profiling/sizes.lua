@@ -13,7 +13,7 @@ local LARGEST_GROUP = 1 << 14
 
 ---@param globalSize clinfo.Size
 ---@return integer[]
-local function checkGlobal(globalSize)
+function sizes.checkGlobal(globalSize)
   if type(globalSize) ~= "table" then
     return { check.count(globalSize, "the global size", 1) }
   elseif #globalSize < 1 or #globalSize > 3 then
@@ -94,7 +94,7 @@ end
 ---@return clinfo.Size[] localSizes numbers or lists, like the global size
 function sizes.legal(kernel, device, globalSize)
   local list = {}
-  for place, shape in ipairs(rankedShapes(kernel, device, checkGlobal(globalSize))) do
+  for place, shape in ipairs(rankedShapes(kernel, device, sizes.checkGlobal(globalSize))) do
     list[place] = type(globalSize) == "table" and shape.sides or shape.sides[1]
   end
   return list

@@ -4,6 +4,7 @@ local errors = require "clinfo.errors"
 local neutral = require "clinfo.base.neutral"
 local printing = require "clinfo.base.printing"
 local progress = require "clinfo.measure.profiling.progress"
+local race = require "clinfo.measure.profiling.race"
 local sizes = require "clinfo.measure.profiling.sizes"
 local trial = require "clinfo.measure.profiling.trial"
 
@@ -12,12 +13,18 @@ local trial = require "clinfo.measure.profiling.trial"
 ---@field [integer] { localSize: clinfo.Size, times: clinfo.ProfilingInfo }
 ---@field untried integer legal sizes for which no time was left
 
+---@class clinfo.TuneOptions
+---@field kernel clinfo.Kernel
+---@field globalSize clinfo.Size
+---@field arguments? table in order or by name; without them, those that are set stand
+---@field seconds? number after which no new size is started; 10 by default
+
 local tune = {}
 
 -- No new size is started after this: some drivers compile the kernel anew for each.
 local SECONDS = 10
-local SCREENING = { least = 1, most = 10, seconds = 0.02 }
-local FINAL, FINALISTS = { least = 1, most = 20, seconds = 0.25 }, 4
+
+local OPTIONS = { kernel = "userdata", globalSize = "number|table", arguments = "table", seconds = "number" }
 
 local sweepMetatable = {
   __name = "clinfo.sweep",
@@ -35,7 +42,6 @@ local sweepMetatable = {
   end,
 }
 
----Other work on the machine only ever adds time, so the least time is the fairest to compare.
 ---@param trials clinfo.Trial[]
 local function sortByTime(trials)
   local least = {}
@@ -47,25 +53,15 @@ local function sortByTime(trials)
   end)
 end
 
----Runs a trial once, untimed. A legal size can still be refused, for want of local memory or registers.
----@param candidate clinfo.Trial
----@return string? refusal
-local function warmUp(candidate)
-  local launched, result = pcall(candidate.launch, candidate)
-  if not launched then
-    return tostring(result)
-  end
-  result:wait():release()
-end
-
 ---Measures each size briefly. If none can be launched, the fault is not in the size, so it is raised.
 ---@param localSizes clinfo.Size[]
+---@param seconds number
 ---@param newTrial fun(localSize: clinfo.Size): clinfo.Trial?
 ---@return clinfo.Trial[]?
 ---@return integer|string untriedOrReason
-local function screen(localSizes, newTrial)
+local function screen(localSizes, seconds, newTrial)
   local line <close> = progress.new()
-  local trials, deadline, lastRefusal = {}, core.clock() + SECONDS, nil
+  local trials, deadline, least, lastRefusal = {}, core.clock() + seconds, math.huge, nil
   for place, localSize in ipairs(localSizes) do
     if trials[1] and core.clock() > deadline then
       return trials, #localSizes - place + 1
@@ -73,19 +69,19 @@ local function screen(localSizes, newTrial)
     local candidate = newTrial(localSize)
     if candidate then
       line:show(("tuning %s: %s"):format(candidate.kernel.name, sizes.spell(localSize)), place - 1, #localSizes)
-      local refusal = warmUp(candidate)
+      local refusal = race.warmUp(candidate)
       lastRefusal = refusal or lastRefusal
       if not refusal then
-        local trusted, reason = trial.measure({ candidate }, SCREENING)
+        local trusted, reason = race.screen(candidate, least)
         if not trusted then
           return nil, reason --[[@as string]]
         end
-        trials[#trials + 1] = candidate
+        trials[#trials + 1], least = candidate, math.min(least, candidate.times:min())
       end
     end
   end
   if not trials[1] and lastRefusal then
-    error(lastRefusal, 0)
+    errors.raise("%s", lastRefusal)
   elseif not trials[1] then
     errors.raise("an argument's function gave no value for any of the %d legal local sizes", #localSizes)
   end
@@ -103,32 +99,46 @@ local function sweepOf(trials, untried)
   return setmetatable(sweep, sweepMetatable)
 end
 
----The kernel is left with the arguments of the fastest size.
 ---@param queue clinfo.Queue
 ---@param kernel clinfo.Kernel
 ---@param globalSize clinfo.Size
----@param ... any the kernel's arguments; a function gives one from the local size, or nothing to rule that size out
+---@param arguments { n: integer, [integer]: any }
+---@param seconds number
 ---@return clinfo.Size? fastest
 ---@return clinfo.Sweep|string sweepOrReason
-function tune.tune(queue, kernel, globalSize, ...)
-  core.check(kernel, "kernel")
-  local arguments = table.pack(...)
+local function run(queue, kernel, globalSize, arguments, seconds)
   local localSizes = sizes.legal(kernel, core.check(queue, "queue").device, globalSize)
   queue:finish()
-  local trials, untried = screen(localSizes, function(localSize)
-    return trial.new(queue, kernel, globalSize, localSize, table.unpack(arguments, 1, arguments.n))
+  local trials, untried = screen(localSizes, seconds, function(localSize)
+    return trial.new(queue, kernel, globalSize, localSize, arguments)
   end)
   if not trials then
     return nil, untried --[[@as string]]
   end
   sortByTime(trials)
-  local trusted, reason = trial.measure({ table.unpack(trials, 1, math.min(#trials, FINALISTS)) }, FINAL)
+  local trusted, reason = race.final(trials)
   if not trusted then
     return nil, reason --[[@as string]]
   end
   sortByTime(trials)
-  kernel:setArgs(table.unpack(trials[1].arguments, 1, arguments.n))
+  trials[1]:setArguments()
   return trials[1].localSize, sweepOf(trials, untried --[[@as integer]])
+end
+
+---The kernel is left with the arguments of the fastest size.
+---@param queue clinfo.Queue
+---@param kernel clinfo.Kernel|clinfo.TuneOptions
+---@param globalSize? clinfo.Size
+---@param ... any the kernel's arguments; a function gives one from the local size, or nothing to rule that size out
+---@return clinfo.Size? fastest
+---@return clinfo.Sweep|string sweepOrReason
+function tune.tune(queue, kernel, globalSize, ...)
+  local options = type(kernel) == "table" and globalSize == nil and errors.checkOptions(kernel, OPTIONS)
+    or { kernel = kernel, globalSize = globalSize }
+  kernel = options.kernel --[[@as clinfo.Kernel]]
+  core.check(kernel, "kernel")
+  local arguments = options.arguments and trial.arguments(kernel, options.arguments) or table.pack(...)
+  return run(queue, kernel, options.globalSize, arguments, race.checkSeconds(options.seconds, SECONDS))
 end
 
 return tune
