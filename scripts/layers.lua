@@ -57,6 +57,7 @@ return {
     ["compute/queue.lua"] = {
       ["Queue:profile"] = "clinfo.measure.profiling.profile",
       ["Queue:tune"] = "clinfo.measure.profiling.tune",
+      ["Queue:tuneProgram"] = "clinfo.measure.tuner",
     },
   },
 

@@ -230,8 +230,17 @@ end
 ---@param ... any the kernel's arguments
 ---@return clinfo.Size?
 ---@return clinfo.Sweep|string sweepOrReason
+---@overload fun(self: clinfo.Queue, options: clinfo.TuneOptions): clinfo.Size?, clinfo.Sweep|string
 function Queue:tune(kernel, globalSize, ...)
   return require("clinfo.measure.profiling.tune").tune(self, kernel, globalSize, ...)
+end
+
+---Builds and times a kernel with many combinations of defines, and gives the fastest.
+---@param options clinfo.TuneProgramOptions
+---@return clinfo.TunedKernel?
+---@return clinfo.ProgramSweep|string sweepOrReason
+function Queue:tuneProgram(options)
+  return require("clinfo.measure.tuner").tune(self, options)
 end
 
 resource.define("queue", {
