@@ -1,83 +1,93 @@
--- Multiplies two matrices in tiles of local memory, tunes the tile's size, and compares that with the plain kernel.
--- Usage: matmul.lua [N], where N is a multiple of 4.
+-- Tunes the defines of a tiled matrix product, and compares it with the naive kernel and, on a GPU, with CLBlast.
+-- Usage: matmul.lua [N] [SECONDS], where N is a multiple of 4. The winner is remembered, so a second run is quick.
 local cl = require "clinfo"
-
-local N = assert(math.tointeger(tonumber(arg[1] or 256)), "N must be a whole number")
 
 local context <close> = assert(cl.createContext())
 local queue = context:createCommandQueue()
-local kernels = context:createProgram([[
-  kernel void plain(global const float *a, global const float *b, global float *c) {
-    int column = get_global_id(0), row = get_global_id(1);
-    float sum = 0;
-    for (int k = 0; k < N; k++)
-      sum += a[row * N + k] * b[k * N + column];
-    c[row * N + column] = sum;
-  }
+local isGpu = context.device.type == "GPU"
 
-  kernel void tiled(global const float *a, global const float *b, global float *c,
-                    local float *tileA, local float *tileB) {
-    int column = get_global_id(0), row = get_global_id(1);
-    int x = get_local_id(0), y = get_local_id(1), side = get_local_size(0);
-    float sum = 0;
-    for (int start = 0; start < N; start += side) {
-      tileA[y * side + x] = a[row * N + start + x];
-      tileB[y * side + x] = b[(start + y) * N + column];
-      barrier(CLK_LOCAL_MEM_FENCE);
-      for (int k = 0; k < side; k++)
-        sum += tileA[y * side + k] * tileB[k * side + x];
-      barrier(CLK_LOCAL_MEM_FENCE);
-    }
-    c[row * N + column] = sum;
-  }]]):build({ N = N }):createCLKernels()
+local N = assert(math.tointeger(tonumber(arg[1] or isGpu and 4096 or 256)), "N must be a whole number")
+assert(N > 0 and N % 4 == 0, "N must be a multiple of 4")
+local seconds = assert(tonumber(arg[2] or isGpu and 30 or 5), "SECONDS must be a number")
+local file = arg[0]:gsub("[^/\\]*$", "matmul.cl", 1)
 
--- Small whole numbers keep every sum exact in a float.
-local function randomList(count)
-  local list = {}
-  for i = 1, count do
-    list[i] = math.random(-8, 8)
+-- Small whole numbers keep every sum exact in a float, so all correct products are equal.
+local function randomMatrix(seed)
+  return queue:map("floor(16 * x) - 8", { x = queue:random("float", N * N, { seed = seed }) })
+end
+local a, b = randomMatrix(1), randomMatrix(2)
+local c, expected = context:createBuffer("float", N * N), context:createBuffer("float", N * N)
+
+local naive = assert(context:createProgramFromFiles(file)):build({ N = N }):createCLKernel "naive"
+queue:launch(naive, { N, N }, nil, a, b, expected)
+
+local function isRight(product)
+  return queue:sum("product != expected", { product = product, expected = expected }) == 0
+end
+
+local best, sweep = queue:tuneProgram {
+  files = { file },
+  kernel = "tiled",
+  defines = {
+    N = N,
+    GROUP_X = { 8, 16, 32 }, GROUP_Y = { 4, 8, 16 }, -- the work-items in a group
+    ROWS = { 4, 8, 16 }, VECTORS = { 1, 2, 4 },      -- the sums of one work-item
+    DEPTH = { 8, 16, 32 },                           -- how many terms of each sum are loaded at once
+    UNROLL = { 0, 1 },
+  },
+  where = function(d)
+    return d.ROWS * d.VECTORS <= 32 -- more sums would not fit a work-item's registers
+  end,
+  globalSize = function(d)
+    return cl.roundUp({ math.ceil(N / 4 / d.VECTORS), math.ceil(N / d.ROWS) }, { d.GROUP_X, d.GROUP_Y })
+  end,
+  localSize = function(d)
+    return { d.GROUP_X, d.GROUP_Y }
+  end,
+  arguments = { a = a, b = b, c = c },
+  check = function()
+    return isRight(c)
+  end,
+  seconds = seconds,
+  cache = true,
+}
+print(best and sweep or "not tuned: " .. sweep)
+
+-- CLBlast runs several kernels for one product, so all three are timed by the host's clock.
+local function report(name, multiply)
+  local timer, times = cl.CPUTimer(), cl.ProfilingInfo(name)
+  for run = 1, 10 do
+    timer:start()
+    multiply()
+    queue:finish()
+    times[run] = timer:stop()
   end
-  return list
-end
-local hostA, hostB = randomList(N * N), randomList(N * N)
-local a, b = context:createBuffer("float", hostA), context:createBuffer("float", hostB)
-local c = context:createBuffer("float", N * N)
-
--- An argument may be a function of the local size. This one also rules out the sizes that are no square tile.
-local function tile(size)
-  return size[1] == size[2] and size[1] >= 4 and cl.localMemory("float", size[1] * size[2])
+  print(("%-8s %9.3f ms %9.1f GFLOP/s"):format(name, times:median(), 2 * N ^ 3 / times:median() / 1e6))
 end
 
-local best, sweep = queue:tune(kernels.tiled, { N, N }, a, b, c, tile, tile)
+print(("\n%d x %d matrices on %s"):format(N, N, context.device.name))
+report("naive", function()
+  queue:launch(naive, { N, N }, nil)
+end)
 if best then
-  print(sweep)
-  local plainTimes = assert(queue:profile(kernels.plain, { N, N }, nil, a, b, c))
-  local tiledTimes = assert(queue:profile(kernels.tiled, { N, N }, best, a, b, c, tile, tile))
-  tiledTimes:print(plainTimes, ("%d x %d matrices on %s"):format(N, N, context.device.name))
-  print(("tiles of %d x %d: %.1f GFLOP/s"):format(best[1], best[2], 2 * N ^ 3 / tiledTimes:median() / 1e6))
-else
-  print("not tuned: " .. sweep)
-  best = { 4, 4 }
+  report("tuned", function()
+    queue:launch(best.kernel, best.globalSize, best.localSize) -- its arguments are set
+  end)
+  assert(isRight(c), "the tuned product is wrong")
+end
+if isGpu then -- on a CPU, CLBlast takes longer to compile than all the rest takes to run
+  local hasRun, problem = pcall(report, "CLBlast", function()
+    queue:matmul(a, b, N, N, N):release()
+  end)
+  if not hasRun then
+    print(problem)
+  end
 end
 
--- Freivalds' check: if C = AB, then Cv = A(Bv) for any v, which takes N² steps rather than N³.
-local function times(matrix, vector)
-  local result = {}
-  for row = 1, N do
-    result[row] = 0
-    for k = 1, N do
-      result[row] = result[row] + matrix[(row - 1) * N + k] * vector[k]
-    end
-  end
-  return result
-end
-local product, vector = context:createBuffer("float", N * N), {}
+-- One element on the host too, since all else was compared with the naive kernel.
+local hostA, hostB, corner = queue:read(a), queue:read(b), 0
 for k = 1, N do
-  vector[k] = math.random(1000)
+  corner = corner + hostA[(N - 1) * N + k] * hostB[k * N]
 end
-queue:launch(kernels.tiled, { N, N }, best, a, b, product, tile(best), tile(best))
-local got, expected = times(queue:read(product), vector), times(hostA, times(hostB, vector))
-for row = 1, N do
-  assert(got[row] == expected[row], ("row %d is wrong"):format(row))
-end
+assert(queue:read(expected)[N * N] == corner, "the naive product is wrong")
 print "matmul: the product is right"

@@ -44,6 +44,21 @@ function specs.split(example)
 end
 
 function specs.matmul(example)
+  it("tunes its tiles, also for a size that they do not cover exactly", function()
+    local output = example("current", "20", "0")
+    assert.matches("^DEPTH .* speed\n[^\n]* ms +1.00  #+\nno time was left for 431 more\n", output)
+    assert.matches("\nnaive [^\n]* GFLOP/s\ntuned [^\n]* GFLOP/s\n", output)
+  end)
+
+  it("still multiplies on a driver without a clock", function()
+    assert.matches("^not tuned: the driver has no real clock", (example("rusticl", "16")))
+  end)
+end
+
+-- Those of a release's examples that have been rewritten since.
+local released = {}
+
+function released.matmul(example)
   it("tunes square tiles, also for a size that is no power of two", function()
     local output = example("current", "20")
     assert.matches("\n +4 x 4 +%S+ ms", output)
@@ -111,7 +126,7 @@ end
 -- Returns the output of an example and the folder that it ran in. All but the analysis check their own result.
 local function runExample(root, name, driver, ...)
   local argv, folder = { run.lua, ("%s/examples/%s.lua"):format(root, name), ... }, run.tempdir()
-  if name == "matmul" then
+  if root ~= run.root and name == "matmul" then
     table.insert(argv, 2, "-e" .. STOP_CLOCK)
   end
   local result = run.command(argv, { cwd = folder, env = drivers.env(driver) })
@@ -128,7 +143,7 @@ function examples.describeEach(root)
     local name = file:match "^(.*)%.lua$"
     if name then
       busted.describe("the example " .. name, function()
-        local declare = specs[name] or plain
+        local declare = root ~= run.root and released[name] or specs[name] or plain
         declare(function(...)
           return runExample(root, name, ...)
         end)
