@@ -57,8 +57,8 @@ bool os_thread_join_within(os_thread *thread, double seconds) {
     struct timespec limit;
     clock_gettime(CLOCK_REALTIME, &limit);
     long long nanoseconds = limit.tv_nsec + (long long)(seconds * 1e9);
-    limit.tv_sec += nanoseconds / 1000000000;
-    limit.tv_nsec = nanoseconds % 1000000000;
+    limit.tv_sec += (time_t)(nanoseconds / 1000000000);
+    limit.tv_nsec = (long)(nanoseconds % 1000000000);
     if (pthread_timedjoin_np(thread->id, NULL, &limit) != 0)
         return false;
     free(thread);
