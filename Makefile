@@ -141,3 +141,4 @@ clean:
 
 -include $(OBJECTS:.o=.d) $(STATIC_OBJECTS:.o=.d)
 -include bench/bench.mk
+-include spec/support/windows/windows.mk

@@ -19,6 +19,10 @@ extern "C" {
 #include <lauxlib.h>
 #include <lua.h>
 
+#if LUA_VERSION_NUM < 504
+#error "clinfo needs Lua 5.4 or later"
+#endif
+
 /* Only in libclinfo.a. Put it in package.preload as "clinfo", or give it to luaL_requiref. */
 int luaopen_clinfo(lua_State *L);
 

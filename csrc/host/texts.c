@@ -26,7 +26,7 @@ bool push_texts(lua_State *L, text_source *source, const char *subject) {
 
 char **check_words(lua_State *L, int index) {
     luaL_checktype(L, index, LUA_TTABLE);
-    size_t count = lua_rawlen(L, index);
+    size_t count = (size_t)lua_rawlen(L, index);
     luaL_argcheck(L, count > 0, index, "no program");
     char **words = (char **)lua_newuserdatauv(L, (count + 1) * sizeof(char *), 0);
     for (size_t i = 0; i < count; i++) {
