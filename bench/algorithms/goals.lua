@@ -13,8 +13,9 @@ goals.PEERS = { "CUB", "CuPy", "NumPy", "PyOpenCL" }
 
 local MAP, STEPS, ANALYSIS = "map of a * x + y", "analysis, data on the device", "analysis, file to file"
 
+-- After another process has had the GPU, it takes ten calls or so until the host's share of one has settled.
 goals.GPU = {
-  count = 1 << 27, calls = 5, rounds = 7,
+  count = 1 << 27, calls = 15, rounds = 7,
   { task = "map", title = MAP, copy = 0.95, CuPy = 1, PyOpenCL = 1 },
   { task = "sum", CUB = 0.9, CuPy = false, PyOpenCL = 1 },
   { task = "histogram", CUB = 0.9, CuPy = 1, PyOpenCL = 1, rounds = 5 },

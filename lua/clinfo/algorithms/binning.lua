@@ -25,39 +25,29 @@ function binning.realFor(scalar)
   return scalar.isFloat and scalar or scalars.byName.float
 end
 
----@param scalar clinfo.Scalar
----@return number least
----@return number most
-local function rangeOf(scalar)
-  if scalar.isFloat then
-    return -LARGEST[scalar.name], LARGEST[scalar.name]
-  end
-  return scalar.least, scalar.most
-end
-
----@param scalar clinfo.Scalar
----@param value number a whole one, for an integer type
+---@param scalar clinfo.Scalar an integer type
+---@param value number a whole one
 ---@return boolean
 local function isAbove(scalar, value)
   if scalar.name == "ulong" then
     return value >= 2 ^ 64
   end
-  return not scalar.isFloat and value > scalar.most
+  return value > scalar.most
 end
 
 ---@param scalar clinfo.Scalar
 ---@param value number
 ---@return number
 local function clamped(scalar, value)
-  local least, most = rangeOf(scalar)
-  if isAbove(scalar, value) then
-    return most
+  if scalar.isFloat then
+    local most = LARGEST[scalar.name]
+    return value > most and most or value < -most and -most or value
   end
-  return math.max(least, scalar.isFloat and math.min(value, most) or value)
+  return isAbove(scalar, value) and scalar.most or math.max(scalar.least, value)
 end
 
 ---Adds the formula. Rounding moves a value or an edge by a few units in the last place of the larger bound. Where
----that is half a bin, or the numbers leave the type's range, the formula is one that is never trusted.
+---that is half a bin, or the numbers leave the type's range, the formula stays one that is never trusted.
 ---@param self clinfo.Binning
 ---@param real clinfo.Scalar
 ---@param bins integer
@@ -69,8 +59,6 @@ local function withFormula(self, real, bins, low, high)
   local margin, safe = 4 * EPSILON[real.name] * (bins + bound * scale), LARGEST[real.name] ^ 0.5
   if margin < 0.5 and bound < safe and scale < safe then
     self.origin, self.scale, self.margin = low, scale, margin
-  else
-    self.origin, self.scale, self.margin = 0, 0, 1
   end
   return self
 end
@@ -110,9 +98,13 @@ end
 ---@return clinfo.Binning? binning nil if no value of the type is in range
 function binning.new(scalar, bins, low, high)
   local top = scalar.isFloat and high or math.floor(high)
-  local self = { low = low, width = (high + 0.0 - low) / bins, highest = clamped(scalar, top) }
-  self.last = scalar.isFloat and bins - 1 or lastReached(self, scalar, bins)
-  self.lowest = clamped(scalar, edgeOf(self, scalar, 0))
+  local self = {
+    low = low, width = (high + 0.0 - low) / bins, last = bins - 1, origin = 0, scale = 0, margin = 1,
+    lowest = clamped(scalar, scalar.isFloat and low or math.ceil(low)), highest = clamped(scalar, top),
+  }
+  if not scalar.isFloat then
+    self.last = lastReached(self, scalar, bins)
+  end
   return self.last >= 0 and top >= scalar.least and withFormula(self, binning.realFor(scalar), bins, low, high) or nil
 end
 

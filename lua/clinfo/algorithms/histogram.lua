@@ -66,6 +66,16 @@ local function uploadEdges(runner, scalar, made)
   return kept.buffer
 end
 
+---The kernel's last arguments, which it has only on a device with doubles.
+---@param runner clinfo.Runner
+---@param made clinfo.Binning
+---@return number ...
+local function spacing(runner, made)
+  if runner.hasDoubles then
+    return made.low, made.width
+  end
+end
+
 ---@param queue clinfo.Queue
 ---@param buffer clinfo.Buffer
 ---@param bins integer
@@ -89,10 +99,9 @@ return function(queue, buffer, bins, low, high)
   local kernels = runner:kernels("histogram " .. counter.name .. " " .. source.key, recipe, source, counter)
   local tuning = kernels.tuning
   local edges = not (runner.hasDoubles and bins <= LOCAL_EDGES) and uploadEdges(runner, scalar, made) or nil
-  local rest = runner.hasDoubles and { made.low, made.width, buffer } or { buffer }
   local function countInto(target, groups, zeros)
-    runner:launch(kernels.histogram, groups, tuning.GROUP, target, zeros, bins, count,
-      edges, made.last, made.lowest, made.highest, made.origin, made.scale, made.margin, table.unpack(rest))
+    runner:launch(kernels.histogram, groups, tuning.GROUP, target, zeros, bins, count, edges, made.last, made.lowest,
+      made.highest, made.origin, made.scale, made.margin, buffer, spacing(runner, made))
     return target
   end
   if tuning.ONE_PASS == 1 and bins <= tuning.LOCAL_BINS then

@@ -49,13 +49,13 @@ local function run(runner, source, monoid)
   end
   local tuning, given = kernels.tuning, monoid.given or 0
   local count = runners.pieces(source.count, tuning.GROUP * tuning.STEPS * tuning.ROUNDS * tuning.RUN)
-  local tiles <close> = runner:allocate(TYPES.ulong, count * STATE_WORDS)
+  local tiles = runner:borrow(count * STATE_WORDS)
   runner:launch(kernels.reduce, count, tuning.GROUP, tiles, runner:getZeros(), source.count, given,
     table.unpack(source.arguments))
   if count > 1 and tuning.ONE_PASS == 0 then
     runner:launch(kernels.reduce_tiles, 1, tuning.GROUP, tiles, count, given)
   end
-  return runner:fetch(tiles, monoid.format)
+  return runner:fetchFrom(tiles, monoid.format)
 end
 
 ---@param queue clinfo.Queue

@@ -27,6 +27,7 @@ local transfer = require "clinfo.compute.transfer"
 ---@field units integer
 ---@field poolBytes integer
 ---@field zeros clinfo.Buffer?
+---@field scratch clinfo.Buffer? see `borrow`
 ---@field links { buffer: clinfo.Buffer, stamp: integer }? see prefix.lua
 local Runner = {}
 Runner.__index = Runner
@@ -41,6 +42,9 @@ local POOL_SHARE = 8
 
 -- The most that is fetched at once.
 local INBOX_BYTES = 32
+
+-- The most that a queue keeps outside the pool for its reductions.
+local MOST_SCRATCH_BYTES = 256 << 10
 
 local ULONG = scalars.byName.ulong
 
@@ -98,7 +102,7 @@ end
 ---@param name any
 ---@return clinfo.Scalar
 function Runner:scalar(name)
-  local scalar = scalars.named(name)
+  local scalar = scalars.byElement[name] or scalars.named(name)
   if scalar.name == "double" then
     self:checkDoubles()
   end
@@ -187,6 +191,19 @@ function Runner:allocate(scalar, count)
   local bytes = memory.checkSize(context, scalar.element, math.max(count, 1))
   local made = memory.allocate(context, core.pooledBuffer, context, scalar.element, bytes, self.queue, self.poolBytes)
   return core.note(made, { context = context, element = scalar.element, count = count, flags = 0 })
+end
+
+---Scratch for a result that `fetchFrom` will read. The queue keeps a small one, since allocating delays the launch.
+---@param count integer of `ulong`s
+---@return clinfo.Buffer
+function Runner:borrow(count)
+  local scratch = self.scratch
+  self.scratch = nil
+  if scratch and not core.isReleased(scratch) and core.notesOf(scratch).count >= count then
+    return scratch
+  end
+  local _ <close> = scratch
+  return self:allocate(ULONG, count)
 end
 
 ---@param kernels clinfo.Kernels with kernels/clear.cl
@@ -293,6 +310,20 @@ function Runner:fetch(buffer, format, offset)
   local bytes = inbox:toString()
   cache.inbox = inbox
   return format:unpack(bytes)
+end
+
+---Fetches from borrowed scratch, and takes that back.
+---@param scratch clinfo.Buffer
+---@param format string
+---@return any ...
+function Runner:fetchFrom(scratch, format)
+  local values = table.pack(self:fetch(scratch, format))
+  if #scratch * ULONG.size > MOST_SCRATCH_BYTES then
+    scratch:release()
+  else
+    self.scratch = scratch
+  end
+  return table.unpack(values, 1, values.n)
 end
 
 ---@param count integer

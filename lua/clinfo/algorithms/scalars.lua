@@ -20,6 +20,8 @@ local errors = require "clinfo.errors"
 
 ---@type table<string, clinfo.Scalar>
 local byName = {}
+---@type table<clinfo.Element, clinfo.Scalar>
+local byElement = {}
 local SIGNED = { [1] = "char", [2] = "short", [4] = "int", [8] = "long" }
 
 for name, format in pairs {
@@ -36,13 +38,13 @@ for name, format in pairs {
     scalar.most = -1 >> 64 - 8 * size + (scalar.isSigned and 1 or 0)
     scalar.least = scalar.isSigned and ~scalar.most or 0
   end
-  byName[name], scalar.value = scalar, scalar
+  byName[name], byElement[scalar.element], scalar.value = scalar, scalar, scalar
 end
 
 local half = byName.half
 half.stored, half.value, half.decode, half.encode = "ushort", byName.float, "from_half", "to_half"
 
-local scalars = { byName = byName }
+local scalars = { byName = byName, byElement = byElement }
 
 ---@param name any
 ---@return clinfo.Scalar

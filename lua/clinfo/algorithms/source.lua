@@ -27,16 +27,24 @@ local TYPES = scalars.byName
 -- Every device takes 1024 bytes of arguments, and the kernels have some of their own.
 local MOST_VARIABLES = 100
 
+-- What the sources of all plain buffers of a type share, as their metatable.
+local PLAIN = {}
+for _, scalar in pairs(TYPES) do
+  PLAIN[scalar] = {
+    __index = setmetatable({
+      text = "x", role = "expression", names = { "x" }, types = { scalar },
+      hasDoubles = scalar == TYPES.double, key = scalar.name, scalar = scalar.value,
+    }, Source),
+  }
+end
+
 ---@param runner clinfo.Runner
 ---@param buffer clinfo.Buffer
 ---@param what string
 ---@return clinfo.Source
 function source.ofBuffer(runner, buffer, what)
   local scalar, count = runner:inspect(buffer, what, "read")
-  return setmetatable({
-    text = "x", role = "expression", names = { "x" }, types = { scalar }, arguments = { buffer },
-    count = count, hasDoubles = scalar == TYPES.double, key = scalar.name, scalar = scalar.value,
-  }, Source)
+  return setmetatable({ arguments = { buffer }, count = count }, PLAIN[scalar])
 end
 
 ---@param self clinfo.Source

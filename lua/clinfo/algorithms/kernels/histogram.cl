@@ -58,7 +58,7 @@ INLINE uint bin_of(T value, BINNING_PARAMETERS) {
 #if GROUP == 1
 /* Each group counts a stretch of the source in a row of its own. */
 kernel GROUPED void histogram(global TOTAL *rows, global void *zeros, uint bins, ulong count,
-                              RANGE_PARAMETERS SPACING_PARAMETERS SOURCE_PARAMETERS) {
+                              RANGE_PARAMETERS SOURCE_PARAMETERS SPACING_PARAMETERS) {
     OWN_EDGES;
     global TOTAL *row = rows + get_group_id(0) * bins;
     ulong share = (count - 1) / get_num_groups(0) + 1, first = get_group_id(0) * share;
@@ -91,7 +91,7 @@ INLINE void tally(T value, local uint *tallies, global TOTAL *counts, BINNING_PA
 /* With `zeros`, the groups count there and the last one moves the counts, which then need not start as zeros.
  */
 kernel GROUPED void histogram(global TOTAL *counts, global void *zeros, uint bins, ulong count,
-                              RANGE_PARAMETERS SPACING_PARAMETERS SOURCE_PARAMETERS) {
+                              RANGE_PARAMETERS SOURCE_PARAMETERS SPACING_PARAMETERS) {
     local uint tallies[LOCAL_BINS];
     OWN_EDGES;
     global TOTAL *totals = zeros ? (global TOTAL *)zeros + 1 : counts;
