@@ -168,7 +168,6 @@ describe("as in PyOpenCL's tests,", function()
   end)
 
   it("a linked kernel calls a header's inline function and another source's [compile_link]", function()
-    need(device.version >= "1.2", "linker")
     local store = context:createProgram "void store(global float *o, float x) { o[get_global_id(0)] = x; }":compile()
     local main = context:createProgram [[#include "half.h"
       void store(global float *, float);

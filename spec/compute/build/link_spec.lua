@@ -109,6 +109,20 @@ describe("compiling and linking", function()
     assert.matches("\n<source>:1: note: [^\n]*int x[^\n]*\n<source 2>:2: note: [^\n]*int y", duplicate)
   end)
 
+  it("names the header that defines a function for two sources", function()
+    local folder = run.tempdir()
+    local header = run.write(folder .. "/shared.h", "\nint twice(int x) { return 2 * x; }")
+    local output = script(([[
+      local parts = {}
+      for position = 1, 2 do
+        parts[position] = compile('#include "shared.h"\nkernel void k' .. position .. '(int a) {}', "-I %s")
+      end
+      print(failure(context.link, context, parts))
+    ]]):format(folder))
+    assert.equal(header .. ":2: note: 'twice' is named here: int twice(int x) { return 2 * x; }\n",
+      output:match "\n([^\n]*: note: .*)")
+  end)
+
   onEach(ALL, "takes the binaries of compiled programs and libraries", function(env)
     assert.equal("6\n", script([[
       local library = context:link(compile(CALLEE, { V = 5 }), "-create-library")
@@ -175,9 +189,12 @@ describe("a linked program", function()
     assert.equal("100.75\t102\n8\t16\n", script(TWO_SCOPES .. USE, env))
   end)
 
-  onEach({ "current", "intel" }, "keeps those checks in its binary", function(env)
-    local reload = "program = context:createProgram(program:getBinaries()):build()"
-    assert.equal("100.75\t102\n8\t16\n", script(TWO_SCOPES .. reload .. "\n" .. USE, env))
+  onEach({ "current", "intel" }, "keeps those checks in its binary, for another process", function(env)
+    env.CLINFO_CACHE, env.BINARY = run.tempdir(), run.tempdir() .. "/program"
+    script(TWO_SCOPES .. 'io.open(os.getenv "BINARY", "wb"):write(program:getBinaries()[context.device]):close()', env)
+    assert.equal("100.75\t102\n8\t16\n", script([[
+      local program = context:createProgram { [context.device] = io.open(os.getenv "BINARY", "rb"):read "a" }:build()
+    ]] .. USE, env))
   end)
 
   onEach(TYPED, "finds the source of a kernel that a macro names", function(env)

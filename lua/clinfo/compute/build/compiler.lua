@@ -27,9 +27,10 @@ compiler.FAILURES = { [-11] = true, [-15] = true }
 ---@param given? table<string, string>
 ---@return clinfo.Recipe
 ---@return string contents of what it includes
+---@return table<string, string> texts of the same, by path or given name
 function compiler.recipe(text, options, folders, given)
   local added, addedFolders = words.takeFolders(words.split(select(2, environment.read())))
-  local contents, isComplete = includes.scan(
+  local contents, isComplete, texts = includes.scan(
     text,
     table.move(options, 1, #options, #added + 1, added),
     table.move(folders, 1, #folders, #addedFolders + 1, addedFolders),
@@ -37,16 +38,21 @@ function compiler.recipe(text, options, folders, given)
   )
   local headers = contents ~= "" and core.checksum(contents) or nil
   return { text = text, words = options, folders = folders, given = given, headers = headers, isComplete = isComplete },
-    contents
+    contents, texts
 end
 
 ---Whether the headers are still as they were.
 ---@param recipe clinfo.Recipe
 ---@return boolean
----@return string contents of what it includes now
 function compiler.isCurrent(recipe)
-  local now, contents = compiler.recipe(recipe.text, recipe.words, recipe.folders, recipe.given)
-  return now.headers == recipe.headers, contents
+  return compiler.recipe(recipe.text, recipe.words, recipe.folders, recipe.given).headers == recipe.headers
+end
+
+---The headers that it may include, as they are now.
+---@param recipe clinfo.Recipe
+---@return table<string, string> texts by path or given name
+function compiler.headersOf(recipe)
+  return (select(3, compiler.recipe(recipe.text, recipe.words, recipe.folders, recipe.given)))
 end
 
 ---Links to folders whose names would need quotes, which PoCL 3.1 takes for part of the name. They last until it closes.

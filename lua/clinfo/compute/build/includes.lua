@@ -20,6 +20,7 @@ local SELF_CONTAINED = { "^[^-@]", "^%-[DUWO]", "^%-cl%-", "^%-w$", "^%-include$
 ---@field folders string[] where every name is looked for
 ---@field given table<string, string> the headers that are in no file, by name
 ---@field record string[] each path that was tried, and what was there
+---@field texts table<string, string> of each header that was found, by its path or given name
 ---@field seen table<string, true> by real folder and name
 ---@field files integer
 ---@field bytes integer
@@ -74,6 +75,7 @@ local function scanFile(scan, path)
       and sourceText.readSource(path)
     if texts then
       table.insert(scan.record, ("s"):pack(texts[1]))
+      scan.texts[path] = texts[1]
       scanText(scan, texts[1], place.realPath)
     else
       scan.isComplete = false
@@ -129,14 +131,16 @@ end
 ---@param given? table<string, string> headers that are in no file, by name
 ---@return string contents the paths and texts of all that it can include; it changes when any of those does
 ---@return boolean isComplete whether nothing else can change what the source compiles to
+---@return table<string, string> texts of those headers, by path or given name
 function includes.scan(text, options, folders, given)
   ---@type clinfo.IncludeScan
   local scan = {
     folders = { ".", table.unpack(folders) }, given = given or {},
-    record = {}, seen = {}, files = 0, bytes = 0, isComplete = true,
+    record = {}, texts = {}, seen = {}, files = 0, bytes = 0, isComplete = true,
   }
   for _, name in ipairs(sortedKeys(scan.given)) do
     table.insert(scan.record, ("zs"):pack(name, scan.given[name]))
+    scan.texts[name] = scan.given[name]
     scanText(scan, scan.given[name])
   end
   for position, word in ipairs(options) do
@@ -147,7 +151,7 @@ function includes.scan(text, options, folders, given)
   end
   scanText(scan, table.concat(options, " "))
   scanText(scan, text)
-  return table.concat(scan.record), scan.isComplete
+  return table.concat(scan.record), scan.isComplete, scan.texts
 end
 
 return includes

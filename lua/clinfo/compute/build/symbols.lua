@@ -1,4 +1,5 @@
 -- Where sources name a symbol. A linker's complaint gives the name, but on no driver a file or a line.
+local compiler = require "clinfo.compute.build.compiler"
 local identifier = require "clinfo.compute.identifier"
 local logs = require "clinfo.compute.build.logs"
 local sortedKeys = require "clinfo.base.sorted_keys"
@@ -16,7 +17,7 @@ local NAMES = {
 ---The source without its comments. Every line keeps its number, and ends in a line feed alone.
 ---@param source string
 ---@return string
-function symbols.withoutComments(source)
+local function withoutComments(source)
   source = source:gsub("\r\n?", "\n") .. "\n"
   local parts, from, first = {}, 1, source:find "/[/*]"
   while first do
@@ -26,6 +27,21 @@ function symbols.withoutComments(source)
     from, first = last + 1, source:find("/[/*]", last + 1)
   end
   return table.concat(parts) .. source:sub(from)
+end
+
+---Whether a pattern matches in a unit's source, options or headers, outside their comments.
+---@param unit clinfo.Unit one with source
+---@param pattern string
+---@return boolean
+function symbols.occurs(unit, pattern)
+  local texts = compiler.headersOf(unit.recipe)
+  texts[1], texts[2] = unit.source, table.concat(unit.recipe.words, " ")
+  for _, text in pairs(texts) do
+    if withoutComments(text):find(pattern) then
+      return true
+    end
+  end
+  return false
 end
 
 ---@param log string
@@ -48,7 +64,7 @@ end
 ---@param pieces clinfo.SourcePiece[]
 local function addPlaces(notes, names, source, pieces)
   local number = 0
-  for line in symbols.withoutComments(source):gmatch "[ \t]*([^\n]*)\n" do
+  for line in withoutComments(source):gmatch "[ \t]*([^\n]*)\n" do
     number = number + 1
     for word in line:gmatch "[0-9A-Za-z_]+" do
       if names[word] and #notes < MOST_PLACES then
@@ -69,8 +85,9 @@ function symbols.annotate(log, units)
   local names, notes = namedIn(log), {}
   for _, unit in ipairs(units) do
     if unit.recipe then
-      for _, name in ipairs(sortedKeys(unit.recipe.given)) do
-        addPlaces(notes, names, unit.recipe.given[name], { { name = name, firstLine = 1 } })
+      local headers = compiler.headersOf(unit.recipe)
+      for _, name in ipairs(sortedKeys(headers)) do
+        addPlaces(notes, names, headers[name], { { name = name, firstLine = 1 } })
       end
       addPlaces(notes, names, unit.source, unit.pieces)
     end

@@ -44,9 +44,7 @@ local function candidates(notes, pattern)
   local matching, all = {}, {}
   for position, unit in ipairs(notes.linkage.units) do
     if unit.recipe then
-      local _, included = compiler.isCurrent(unit.recipe)
-      local text = table.concat(unit.recipe.words, " ") .. symbols.withoutComments(unit.source .. "\n" .. included)
-      all[#all + 1], matching[#matching + 1] = position, text:find(pattern) and position or nil
+      all[#all + 1], matching[#matching + 1] = position, symbols.occurs(unit, pattern) and position or nil
     end
   end
   return matching[1] and matching or all, matching[1] ~= nil
