@@ -21,7 +21,7 @@ describe("the search for included files", function()
 
   it("follows -include, and passes over a line comment", function()
     assert.matches("the text of b", (includes.scan("", { "-include", "a.h" }, { folder })))
-    assert.same({ "", true }, { includes.scan('// #include "gone.h"', { "-D", "A=1", "-cl-std=CL1.2", "-w" }, {}) })
+    assert.same({ "", true, {} }, { includes.scan('// #include "gone.h"', { "-D", "A=1", "-cl-std=CL1.2", "-w" }, {}) })
   end)
 
   it("says when it cannot know", function()

@@ -40,11 +40,11 @@ function cached.load(notes, key, binaryType)
   if not (entry and list and #list == #notes.devices) then
     return nil
   end
-  local isMade, loaded = pcall(core.programFromBinaries, notes.context, notes.devices, list)
+  local isMade, made = pcall(core.programFromBinaries, notes.context, notes.devices, list)
+  local loaded = isMade and made --[[@as clinfo.Program]] or nil
   local options = compiler.revealingTypes(notes.context, entry.words)
-  ---@cast loaded clinfo.Program
-  if not isMade or binaryType == "EXECUTABLE" and core.buildProgram(loaded, notes.devices, options) ~= 0 then
-    local _ <close> = isMade and loaded or nil
+  if not loaded or binaryType == "EXECUTABLE" and core.buildProgram(loaded, notes.devices, options) ~= 0 then
+    local _ <close> = loaded
     cache.remove(key)
     return nil
   end

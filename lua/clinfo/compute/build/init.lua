@@ -48,7 +48,7 @@ end
 function build.noteVariant(program, context, devices)
   local notes = build.notes(context, devices)
   build.noteOutcome(notes, devices, 0, "EXECUTABLE")
-  return core.note(program, notes)
+  return core.note(program --[[@as userdata]], notes)
 end
 
 ---@param notes clinfo.ProgramNotes
@@ -102,7 +102,8 @@ local function recipeFor(notes, words, folders, given)
     table.move(joined.folders, 1, #joined.folders, #all + 1, all)
   end
   local source = given and text.toCompile(notes.context, joined, words, given) or joined.text
-  return compiler.recipe(source, words, all, given)
+  local recipe, contents = compiler.recipe(source, words, all, given)
+  return recipe, contents
 end
 
 ---What a build would be filed under in the cache.
@@ -114,6 +115,18 @@ end
 function build.keyOf(program, devices, words, folders)
   local notes = core.notesOf(program)
   return keys.ofBuild(notes.context, devices, recipeFor(notes, words, folders))
+end
+
+---Puts the program that the cache has under the key in place of one that has not been built.
+---@param program clinfo.Program
+---@param key string
+---@param recipe clinfo.Recipe gets the options with which that one built
+---@param binaryType clinfo.BinaryType
+---@return boolean
+local function restore(program, key, recipe, binaryType)
+  local loaded <close>, words = cached.load(core.notesOf(program), key, binaryType)
+  recipe.words = words or recipe.words
+  return loaded ~= nil and core.swapPrograms(program, loaded)
 end
 
 ---@param program clinfo.Program
@@ -142,23 +155,15 @@ function build.fromSource(program, devices, words, folders, given)
   local recipe, contents = recipeFor(notes, words, folders, given)
   local mayCache = not notes.needsCompiler and #devices == #notes.devices
   local key = mayCache and keys.ofBuild(notes.context, notes.devices, recipe, contents) or nil
-  local restored, restoredWords = nil, nil
-  if key then
-    restored, restoredWords = cached.load(notes, key, binaryType)
-  end
-  local spent <close> = restored
-  if spent then
-    core.swapPrograms(program, spent)
-    recipe.words = restoredWords
-  end
-  local status = spent and 0 or runCompiler(program, devices, recipe)
+  local isRestored = key and restore(program, key, recipe, binaryType)
+  local status = isRestored and 0 or runCompiler(program, devices, recipe)
   build.noteOutcome(notes, devices, status, binaryType)
   if status == 0 then
     noteRecipe(notes, recipe)
     -- A header that was saved during the build may or may not be in it.
-    notes.key = key and (spent or compiler.isCurrent(recipe)) and key or nil
+    notes.key = key and (isRestored or compiler.isCurrent(recipe)) and key or nil
   end
-  if notes.key and not spent then
+  if notes.key and not isRestored then
     -- The program is sound even if the driver will not give its binaries or kernels.
     pcall(cached.store, program, notes.key, recipe.words)
   end
@@ -190,7 +195,7 @@ end
 ---@return integer status
 function build.objectFromCode(program, devices, words)
   local notes, options = core.notesOf(program), table.concat(words, " ")
-  local status, create = core.compileProgram(program, devices, options, {}, {}), notes.create
+  local status, create = core.compileProgram(program, devices, options, {}, {}), notes.create --[[@as function]]
   local function remake(targets)
     local object = create() --[[@as clinfo.Program]]
     core.compileProgram(object, targets, options, {}, {})
@@ -206,9 +211,10 @@ end
 ---@param status integer
 ---@param log string
 ---@param words string[] the options, which are shown in place of an empty log
+---@return any never
 function build.raise(call, status, log, words)
   log = log ~= "" and log or "the options were: " .. table.concat(words, " ")
-  errors.raise("%s: %s\n%s", call, errors.status(status), (log:gsub("\r", ""):gsub("[^\n\t]+", printable)))
+  return errors.raise("%s: %s\n%s", call, errors.status(status), (log:gsub("\r", ""):gsub("[^\n\t]+", printable)))
 end
 
 return build

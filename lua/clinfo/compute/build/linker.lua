@@ -122,22 +122,17 @@ end
 
 ---@param notes clinfo.ProgramNotes
 ---@param inputs clinfo.Program[]
----@return clinfo.Program
+---@return clinfo.Program program without notes
 local function runLinker(notes, inputs)
   local context, words = notes.context, notes.linkage.words
   local status, program = callDriver(context, notes.devices, words, inputs)
-  if status == 0 then
-    return core.note(program, notes)
+  if status == 0 or not program then
+    return program or build.raise("clLinkProgram", status, "", words)
   end
-  local failed <close> = program and core.note(program, notes)
-  if failed and compiler.hasFailedOnTypes(context, failed, notes.devices[1]) then
-    local untyped = relink(notes, { hidesTypes = true })
-    if untyped then
-      return core.note(untyped, notes)
-    end
-  end
-  local hasLog, log = pcall(failed and failed.getBuildLog, failed)
-  return build.raise("clLinkProgram", status, hasLog and symbols.annotate(log, notes.linkage.units) or "", words)
+  local failed <close> = core.note(program --[[@as userdata]], notes) --[[@as clinfo.Program]]
+  local hasLog, log = pcall(failed.getBuildLog, failed)
+  return compiler.hasFailedOnTypes(context, failed, notes.devices[1]) and relink(notes, { hidesTypes = true })
+    or build.raise("clLinkProgram", status, hasLog and symbols.annotate(log, notes.linkage.units) or "", words)
 end
 
 ---Links, or raises with the log. A library is not cached, since linking one is quick, but what is made from it is.
@@ -150,11 +145,8 @@ function linker.link(context, devices, inputs, words)
   local notes = linkedNotes(context, devices, inputs, words)
   local key = notes.binaryType == "EXECUTABLE" and notes.key
   local restored = key and cached.load(notes, key, "EXECUTABLE")
-  if restored then
-    return core.note(restored, notes)
-  end
-  local program = runLinker(notes, inputs)
-  if key then
+  local program = core.note((restored or runLinker(notes, inputs)) --[[@as userdata]], notes)
+  if key and not restored then
     pcall(cached.store, program, key, words)
   end
   return program

@@ -6,7 +6,7 @@ local sortedKeys = require "clinfo.base.sorted_keys"
 
 local symbols = {}
 
-local MOST_PLACES, LONGEST_QUOTE = 20, 120
+local MOST_PLACES, LONGEST_LINE = 20, 120
 
 -- How linkers set off names: most of them by quotes; PoCL, AMD, and Intel in two ways.
 local NAMES = {
@@ -69,8 +69,7 @@ local function addPlaces(notes, names, source, pieces)
     for word in line:gmatch "[0-9A-Za-z_]+" do
       if names[word] and #notes < MOST_PLACES then
         local file, place = logs.locate(pieces, number)
-        local note = ("%s:%d: note: '%s' is named here: %s"):format(file, place, word, line:sub(1, LONGEST_QUOTE))
-        notes[#notes + 1], notes[note] = not notes[note] and note or nil, true
+        notes[#notes + 1] = ("%s:%d: note: '%s' is named here: %s"):format(file, place, word, line:sub(1, LONGEST_LINE))
         break
       end
     end
@@ -82,14 +81,21 @@ end
 ---@param units clinfo.Unit[]
 ---@return string
 function symbols.annotate(log, units)
-  local names, notes = namedIn(log), {}
+  local names, notes, seen = namedIn(log), {}, {}
+  ---Several units may share a header or a source.
+  local function addOnce(source, pieces)
+    if not seen[pieces[1].name .. source] then
+      seen[pieces[1].name .. source] = true
+      addPlaces(notes, names, source, pieces)
+    end
+  end
   for _, unit in ipairs(units) do
     if unit.recipe then
       local headers = compiler.headersOf(unit.recipe)
       for _, name in ipairs(sortedKeys(headers)) do
-        addPlaces(notes, names, headers[name], { { name = name, firstLine = 1 } })
+        addOnce(headers[name], { { name = name, firstLine = 1 } })
       end
-      addPlaces(notes, names, unit.source, unit.pieces)
+      addOnce(unit.source, unit.pieces)
     end
   end
   return table.concat({ log, table.unpack(notes) }, "\n")
