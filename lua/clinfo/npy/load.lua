@@ -139,8 +139,7 @@ local function read(path, wanted)
   if not file then
     return nil, refusal and refusal:sub(#path + #": " + 1)
   end
-  local size = file:seek "end" or 0
-  file:seek "set"
+  local size = facts.size -- not from file:seek, which may have only 32 bits on Windows
   local start = file:read(#header.SIGNATURE) or ""
   if start == header.SIGNATURE then
     return readNpy(file, size, wanted)
