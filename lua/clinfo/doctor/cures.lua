@@ -16,7 +16,7 @@ local system = require "clinfo.system"
 ---@field listCards string the command that shows the graphics cards, whatever their drivers do
 ---@field install [string, string] advice and cure for a machine with no driver
 ---@field reach [string, string] for a driver that finds no device
----@field twins [string, string] for a driver that a report lists twice
+---@field twins? [string, string] for a driver that a report lists twice
 ---@field drivers table<string, [string, string]> for a particular one that finds no device, by its id in hints.lua
 ---@field checks table<string, clinfo.Remedy> what may keep such a driver from working for this user
 ---@field skipped? fun(library: string): string, string for a driver that works only by itself

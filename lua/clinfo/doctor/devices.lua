@@ -18,6 +18,7 @@ local devices = {}
 local PROBE = "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"
 
 local REACH_ADVICE, REACH_CURE = table.unpack(cures.advice.reach)
+local TWINS = cures.advice.twins or { "On that machine, find the two entries that name it", "lua-clinfo --doctor" }
 
 ---@param code integer|true
 ---@return string
@@ -155,7 +156,7 @@ function devices.examine(machine)
     if twin and not machine.live then
       local message = "%s repeats platform %d: one driver is registered twice"
       findings[#findings + 1] = finding.new("duplicate", false, message:format(platformName(platform), twin.index),
-        table.unpack(cures.advice.twins))
+        table.unpack(TWINS))
     end
     if #platform:listCLDevices() == 0 and not partial.hidesDevices(machine, platform) then
       findings[#findings + 1] = examineEmpty(platform, machine)

@@ -23,7 +23,7 @@ return {
   listCards = "lspci -k | grep -E -A3 'VGA|3D|Display|accelerator'",
   install = {
     "Install your GPU vendor's OpenCL driver, or PoCL for the CPU; on Debian or Ubuntu",
-    "sudo apt-get install pocl-opencl-icd",
+    "sudo " .. cures.INSTALL_POCL,
   },
   reach = {
     "The driver may not match the kernel's, or lack permission on a device node: compare the nodes' groups with yours",

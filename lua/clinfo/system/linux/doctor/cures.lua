@@ -4,6 +4,8 @@ local shell = require "clinfo.system.posix.doctor.shell"
 
 local cures = {}
 
+cures.INSTALL_POCL = "apt-get install pocl-opencl-icd"
+
 ---@param path string
 ---@return string
 local function parentOf(path)

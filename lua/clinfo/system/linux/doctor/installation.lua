@@ -37,7 +37,7 @@ local function checkRegistered(survey, add)
   if reason and registrations.isFolder(place) then
     return add(finding.new("no-icd", true, message, "Let everybody read it", cures.asRoot("chmod a+rx -- %s", place)))
   elseif #found == 0 and #survey.drivers == 0 and #survey.census.platforms == 0 then
-    add(finding.new("no-icd", true, message, advice.install[1], cures.asRoot(advice.install[2]:match "^sudo (.*)")))
+    add(finding.new("no-icd", true, message, advice.install[1], cures.asRoot(cures.INSTALL_POCL)))
   end
   for _, each in ipairs(found) do
     add(each)

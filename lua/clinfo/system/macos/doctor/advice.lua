@@ -9,7 +9,6 @@ return {
   listCards = LIST_CARDS,
   install = { "OpenCL is part of macOS, so only an update of the system can mend it", "softwareupdate --list" },
   reach = { "A virtual machine or a sandbox may be given no GPU. See whether macOS has one", LIST_CARDS },
-  twins = { "On that machine, find the two entries that name it, and remove one", "lua-clinfo --doctor" },
   drivers = {},
   checks = {},
 }

@@ -14,7 +14,6 @@ return {
     LIST_CARDS,
   },
   reach = { "The GPU may be disabled, or its graphics driver too old. PowerShell shows both", LIST_CARDS },
-  twins = { "On that machine, find the two entries that name it, and remove one", "lua-clinfo --doctor" },
   drivers = {},
   checks = {},
   skipped = function()
