@@ -102,7 +102,7 @@ describe("the doctor on Windows", function()
   local good
   local function prepare()
     windows.need()
-    good = windows.library(doctor.working "good", run.tempdir() .. "/a b ")
+    good = windows.library(doctor.working "good", run.tempdir() .. "/José M ")
     import({ VENDORS }, { WOW_VENDORS }, { DEVICES })
   end
 
