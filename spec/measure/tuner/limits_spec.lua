@@ -78,6 +78,27 @@ describe("queue:tuneProgram", function()
       print(words == "-D V=" .. V, best.globalSize[1] == V + 1, best.localSize[1] == V + 1)]])
   end)
 
+  it("goes on after a launch that fails, unless the device is then unusable", function()
+    local code = [[
+      local arguments = { context:createBuffer("int", 1) }
+      print(select(-1, pcall(tune, { source = "kernel void k(global int *a) {}", defines = { V = { 1, 2 } },
+        arguments = arguments })))]]
+    local faults = { { call = "clEnqueueNDRangeKernel", nth = 1, error = -5 } }
+    assert.matches("#\n%d  cannot launch: [^\n]*CL_OUT_OF_RESOURCES", output(code, fake.machine { faults = faults }))
+    faults[2] = { call = "clEnqueueCopyBuffer", nth = 2, error = -5 }
+    assert.matches("the variant V=%d has left the device unusable: [^\n]*CL_OUT_OF_RESOURCES",
+      output(code, fake.machine { faults = faults }))
+  end)
+
+  it("has always asked for a variant's arguments last when it checks it, and for the winner's at the end", function()
+    assert.equal("30\ttrue\n", output [[
+      local last, checks = nil, 0
+      local best = tune { defines = { V = { 1, 2, 3 } }, globalSize = 512, seconds = math.huge,
+        arguments = function(d) last = d.V; return {} end,
+        check = function(d) now, checks = now + 2, checks + 1; return assert(d.V == last) end }
+      print(checks, best.defines.V == last)]])
+  end)
+
   it("keeps out of the program cache", function()
     local env = fake.env(fake.machine {})
     env.CLINFO_CACHE = run.tempdir()

@@ -84,13 +84,13 @@ describe("queue:tuneProgram", function()
   end)
 
   it("drops a slow variant after one timed run", function()
-    local count = 0
+    local inTurn, timeOf = { 1000, 1100, 1150, 1160, 1170, 3100 }, {}
     local _, sweep = tune {
       source = "kernel void k(global int *cost, global int *runs, int ns) { *cost = ns; *runs = 11; }",
       defines = { V = { 1, 2, 3, 4, 5, 6 } },
-      arguments = function()
-        count = count + 1
-        return { cost, runs, ({ 1000, 1100, 1150, 1160, 1170, 3100 })[count] }
+      arguments = function(d)
+        timeOf[d.V] = timeOf[d.V] or table.remove(inTurn, 1)
+        return { cost, runs, timeOf[d.V] }
       end,
     }
     assert.same({ 30, 10, 1, 1 }, { timed[1160], timed[1170], timed[3100], #sweep[6].times })

@@ -46,13 +46,11 @@ local function isOver(self)
   return elapsed(self) > self.job.seconds and (timeOf(self.variants[1]) ~= nil or self.tries >= LEAST_TRIES)
 end
 
----The first that has local sizes left.
----@return clinfo.Variant?
----@return integer? place
+---@return integer? place of the first variant that has local sizes left
 function Field:unfinished()
   for place, each in ipairs(self.variants) do
     if each.untried[1] then
-      return each, place
+      return place
     end
   end
 end
@@ -116,7 +114,7 @@ function Field:screen()
   local order = search.new(self.job.space)
   while not isOver(self) do
     show(self, line)
-    local _, place = self:unfinished()
+    local place = self:unfinished()
     local isLate = elapsed(self) > SEARCH_SHARE * self.job.seconds and timeOf(self.variants[1])
     local point, distrust = not (place and isLate) and order:next(), nil
     self.isExhausted = self.isExhausted or point == nil

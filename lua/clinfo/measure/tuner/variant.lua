@@ -44,27 +44,32 @@ function Variant:close()
   self.program, self.kernel, self.arguments = nil, nil, nil
 end
 
----Builds it, unless it is open.
+---@param self clinfo.Variant
+---@param mayCache? boolean
+local function build(self, mayCache)
+  local job = self.job
+  local program, reason = job:createProgram()
+  self.program = program or errors.raise("%s", reason)
+  core.notesOf(self.program).needsCompiler = not mayCache
+  self.kernel = self.program:build(job.given.options, self.defines, job.queue.device):createCLKernel(job.given.kernel)
+end
+
+---Builds it, unless it is open. The script is asked for the arguments each time, so that a `check` which reads the
+---buffers that it made last reads this variant's.
 ---@param mayCache? boolean whether the program cache is read and written
 ---@return boolean isOpen
 function Variant:open(mayCache)
-  if self.kernel then
-    return true
-  end
-  local job, device = self.job, self.job.queue.device
-  local launch = job:launchOf(self.defines)
-  local isOpen = passes(self, NO_BUILD, function()
-    local program, reason = job:createProgram()
-    self.program = program or errors.raise("%s", reason)
-    core.notesOf(self.program).needsCompiler = not mayCache
-    self.kernel = self.program:build(job.given.options, self.defines, device):createCLKernel(job.given.kernel)
-  end) and passes(self, NO_LAUNCH, function()
+  local launch = self.job:launchOf(self.defines)
+  local isBuilt = self.kernel ~= nil or passes(self, NO_BUILD, function()
+    build(self, mayCache)
+  end)
+  local isOpen = isBuilt and passes(self, NO_LAUNCH, function()
     -- A global size of 0 would launch, and win by doing nothing.
     sizes.checkGlobal(launch.globalSize)
     self.globalSize, self.arguments = launch.globalSize, trial.arguments(self.kernel, launch.arguments)
     self.untried = self.untried
       or launch.localSize and { launch.localSize }
-      or sizes.legal(self.kernel, device, launch.globalSize)
+      or sizes.legal(self.kernel, self.job.queue.device, launch.globalSize)
   end)
   if not isOpen then
     self:close()
@@ -85,17 +90,16 @@ end
 ---@param saved clinfo.Snapshot
 ---@return string? reason why it cannot win
 local function objection(self, candidate, saved)
-  local refusal, check = race.warmUp(candidate), self.job.given.check
+  local refusal = race.warmUp(candidate)
   if refusal and race.refusalOf(saved.restore, saved) then
     errors.raise("the variant %s has left the device unusable: %s", self.job.space:spell(self.defines), refusal)
   elseif refusal then
     return NO_LAUNCH .. ": " .. refusal
-  elseif not check then
-    return nil
   end
-  local isRight, why = check(self.defines)
-  if not isRight then
-    return why and WRONG .. ": " .. neutral.tostring(why) or WRONG
+  local check = self.job.given.check
+  if check then
+    local isRight, why = check(self.defines)
+    return not isRight and (why and WRONG .. ": " .. neutral.tostring(why) or WRONG) or nil
   end
 end
 
