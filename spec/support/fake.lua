@@ -37,7 +37,6 @@
 local describe = require "spec.support.fake.describe"
 local drivers = require "spec.support.drivers"
 local encode = require "spec.support.fake.encode"
-local lfs = require "lfs"
 local run = require "spec.support.run"
 
 local fake = { device = describe.device, cpu = describe.cpu, platform = describe.platform, machine = describe.machine }
@@ -67,12 +66,11 @@ function fake.env(...)
     run.write(("%sdriver%d.icd"):format(folder, index), "")
   end
   -- The loader takes the files as the file system lists them, which has nothing to do with their names.
-  for file in lfs.dir(folder) do
-    if file:find "%.icd$" then
-      local driver = select(#installed + 1, ...)
-      local library = type(driver) == "string" and realLibrary(driver, env) or fake.library(driver)
-      table.insert(installed, { icd = run.write(folder .. file, library .. "\n"), library = library })
-    end
+  -- Under Wine, lfs.dir would sort them.
+  for file in run.command({ "ls", "-U", folder }).stdout:gmatch "[^\n]+" do
+    local driver = select(#installed + 1, ...)
+    local library = type(driver) == "string" and realLibrary(driver, env) or fake.library(driver)
+    table.insert(installed, { icd = run.write(folder .. file, library .. "\n"), library = library })
   end
   return env, installed
 end

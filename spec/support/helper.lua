@@ -14,12 +14,17 @@ local function whyLeftOut(file, name)
   end
 end
 
+local function fullName(element)
+  local parent = busted.parent(element)
+  return parent.descriptor == "file" and element.name or fullName(parent) .. " " .. element.name
+end
+
 local currentFile
 
 busted.subscribe({ "file", "start" }, function(file)
   currentFile = file.name:gsub("\\", "/")
   if whyLeftOut(currentFile) then
-    file.run = function()
+    getmetatable(file.run).__call = function()
       busted.it(currentFile, function() end)
     end
   end
@@ -29,7 +34,7 @@ end)
 -- Busted gives `pending` only to a spec's own body, so pass that on to support code.
 busted.subscribe({ "test", "start" }, function(test)
   run.skip = test.env.pending
-  local reason = whyLeftOut(currentFile, test.name)
+  local reason = whyLeftOut(currentFile, fullName(test))
   if reason then
     test.run = function()
       run.skip(reason)
