@@ -1,10 +1,11 @@
 /* Checking a Lua value against a kernel's parameter and handing it to the driver. */
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "compute/array.h"
 #include "compute/image.h"
-#include "compute/kernel.h"
+#include "compute/reachable.h"
 #include "compute/typed.h"
 #include "os/locale.h"
 
@@ -66,15 +67,24 @@ static void give(const setting *self, size_t size, const void *bytes, const refe
                opencl.clSetKernelArg(self->kernel->base.id, self->offset, size, bytes), size, userdata);
 }
 
+static char *room_for_value(const setting *self, size_t size) {
+    parameter *target = self->parameter;
+    if (size <= sizeof target->value)
+        return target->value;
+    char *room = realloc(target->large_value, size);
+    if (room == NULL)
+        fail(self->L, "not enough memory");
+    return target->large_value = room;
+}
+
 static void give_bytes(const setting *self, size_t size, const void *bytes) {
     parameter *target = self->parameter;
-    bool is_small = size <= sizeof target->value;
-    if (is_small && target->is_set && target->userdata == NULL && target->size == size &&
-        memcmp(target->value, bytes, size) == 0)
+    if (target->is_set && target->userdata == NULL && target->size == size &&
+        memcmp(value_of(target), bytes, size) == 0)
         return;
+    char *kept = room_for_value(self, size);
     give(self, size, bytes, NULL);
-    if (is_small)
-        memcpy(target->value, bytes, size);
+    memcpy(kept, bytes, size);
 }
 
 static bool is_a(const setting *self, const handle_type *type) {
@@ -126,10 +136,18 @@ static void set_shared_array(const setting *self) {
     end_giving(self, "clSetKernelArgSVMPointer",
                opencl.clSetKernelArgSVMPointer(self->kernel->base.id, self->offset, address), sizeof address,
                self->userdata);
+    memcpy(self->parameter->value, &address, sizeof address);
+    self->parameter->is_stuck = self->kernel->context->keeps_shared_arguments;
+}
+
+static void unstick(const setting *self) {
+    if (self->parameter->is_stuck)
+        reachable_renew_kernel(self->L, self->kernel, self->offset, self->notes);
 }
 
 static void set_buffer(const setting *self) {
     if (self->userdata != NULL ? is_a(self, &null_type) : lua_isnil(self->L, self->value)) {
+        unstick(self);
         give_bytes(self, sizeof(cl_mem), &(cl_mem){NULL});
         return;
     }
@@ -145,6 +163,7 @@ static void set_buffer(const setting *self) {
                "\"%s\" to have its bytes read so",
                wanted.text, type_name_of(buffer->element).text, wanted.text);
     }
+    unstick(self);
     give_object(self, &buffer->base);
 }
 

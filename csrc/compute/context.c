@@ -145,6 +145,7 @@ static int core_create_context(lua_State *L) {
     self->commands_retain_nothing = has_quirk(L, "commandsRetainNothing");
     self->fails_on_many_groups = has_quirk(L, "failsOnManyGroups");
     self->doubles_local_memory = has_quirk(L, "doublesLocalMemory");
+    self->keeps_shared_arguments = has_quirk(L, "keepsSharedArguments");
     self->takes_any_group_size = has_quirk(L, "takesAnyGroupSize");
     self->must_allocate_at_once = has_quirk(L, "abortsWithoutMemory") && shares_host_memory(ids[0]);
     bool has_32_bit_sizes = has_quirk(L, "has32BitSizes");

@@ -24,10 +24,11 @@ typedef struct context {
     bool has_listeners;
     bool must_allocate_at_once; /* so that the driver can still report that memory has run out */
     lua_Integer batch_count;    /* of events, so far */
-    bool commands_retain_nothing, fails_on_many_groups, takes_any_group_size,
-        races_on_failure;      /* see quirks.lua */
-    bool doubles_local_memory; /* likewise */
-    bool is_in_library_cache;  /* see exit.h */
+    bool is_in_library_cache;   /* see exit.h */
+
+    /* See quirks.lua. */
+    bool commands_retain_nothing, fails_on_many_groups, takes_any_group_size, races_on_failure;
+    bool doubles_local_memory, keeps_shared_arguments;
 } context;
 
 extern const handle_type context_type;

@@ -14,8 +14,10 @@ static void kernel_destroy(handle *base) {
 
 static void kernel_forget(handle *base) {
     kernel *self = (kernel *)base;
-    for (cl_uint i = 0; i < self->parameter_count; i++)
+    for (cl_uint i = 0; i < self->parameter_count; i++) {
         free(self->parameters[i].scratch);
+        free(self->parameters[i].large_value);
+    }
     free(self->parameters);
     free(self->limits);
 }

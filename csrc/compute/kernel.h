@@ -6,6 +6,9 @@
 #include "compute/layout.h"
 #include "os/attributes.h"
 
+/* Of a kernel, a parameter or a type, as the driver gives it. */
+#define LONGEST_NAME 1024
+
 typedef enum {
     TAKES_BUFFER,
     TAKES_LOCAL,
@@ -33,10 +36,16 @@ typedef struct parameter {
     bool is_set;
     const reference *userdata; /* of the bound object, which the kernel's notes keep alive */
     size_t size;               /* of the value or the local memory */
-    char value[16];
+    char value[16];            /* or a shared array's address */
+    char *large_value;         /* instead, if the value is larger */
+    bool is_stuck;             /* the driver has had a shared array for it, and takes nothing else since */
 
     char name[64], type_name[64]; /* empty if hidden */
 } parameter;
+
+static inline const char *value_of(const parameter *self) {
+    return self->size <= sizeof self->value ? self->value : self->large_value;
+}
 
 /* For one device of the context. */
 typedef struct kernel_limits {
@@ -78,6 +87,7 @@ bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value, int not
 void learn_structs(lua_State *L, int index, cl_uint offset, int first, int count);
 
 /* Raises "kernel 'saxpy', argument 2 (global float* x): ...". */
-_Noreturn void fail_argument(lua_State *L, const kernel *self, cl_uint offset, const char *format, ...) OS_PRINTF(4, 5);
+_Noreturn void fail_argument(lua_State *L, const kernel *self, cl_uint offset, const char *format, ...)
+    OS_PRINTF(4, 5);
 
 #endif

@@ -1,6 +1,9 @@
 /* The shared arrays that a kernel can reach. */
 #include "compute/reachable.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "compute/array.h"
 
 /* In the kernel's notes, the indirect arrays follow the arguments and the name. */
@@ -42,6 +45,50 @@ void reachable_note_use(lua_State *L, const kernel *target, int notes, const com
     cl_uint offset = 0;
     for (shared_memory *each; (each = next_memory(L, target, notes, &offset)) != NULL;)
         shared_note_use(each, launch);
+}
+
+static cl_int copy_argument(cl_kernel to, cl_uint offset, const parameter *from) {
+    const handle *object = from->userdata != NULL ? handle_behind(from->userdata) : NULL;
+    if (!from->is_set || (from->userdata != NULL && object == NULL)) /* which stops a launch anyway */
+        return CL_SUCCESS;
+    if (object == NULL)
+        return opencl.clSetKernelArg(to, offset, from->size,
+                                     from->kind == TAKES_LOCAL ? NULL : value_of(from));
+    if (object->type != &array_type)
+        return opencl.clSetKernelArg(to, offset, sizeof object->id, &object->id);
+    void *address;
+    memcpy(&address, from->value, sizeof address);
+    return opencl.clSetKernelArgSVMPointer(to, offset, address);
+}
+
+static cl_int copy_indirect_arrays(lua_State *L, cl_kernel to, const kernel *from, int notes) {
+    void **addresses = malloc((from->indirect_count + 1) * sizeof *addresses);
+    size_t count = 0;
+    if (addresses == NULL)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (cl_uint i = 0; i < from->indirect_count; i++) {
+        const array *listed = (array *)handle_behind(object_at(L, from, notes, from->parameter_count + i));
+        if (listed != NULL)
+            addresses[count++] = listed->shared->base.id;
+    }
+    cl_int status = count == 0 ? CL_SUCCESS
+                               : opencl.clSetKernelExecInfo(to, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                                                            count * sizeof *addresses, addresses);
+    free(addresses);
+    return status;
+}
+
+void reachable_renew_kernel(lua_State *L, kernel *self, cl_uint offset, int notes) {
+    char name[LONGEST_NAME + 1] = "";
+    CL_CHECK(L, clGetKernelInfo, self->base.id, CL_KERNEL_FUNCTION_NAME, LONGEST_NAME, name, NULL);
+    cl_kernel fresh = CL_CREATE(L, clCreateKernel, self->base.parent->id, name);
+    cl_int status = copy_indirect_arrays(L, fresh, self, notes);
+    for (cl_uint i = 0; i < self->parameter_count && status == CL_SUCCESS; i++)
+        status = i == offset ? CL_SUCCESS : copy_argument(fresh, i, &self->parameters[i]);
+    opencl.clReleaseKernel(status == CL_SUCCESS ? self->base.id : fresh);
+    check_status(L, "clSetKernelArg", status);
+    self->base.id = fresh;
+    self->parameters[offset].is_set = self->parameters[offset].is_stuck = false;
 }
 
 /* setIndirectArrays(kernel, arrays) */

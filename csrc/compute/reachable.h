@@ -9,4 +9,8 @@
 void reachable_lend(lua_State *L, const kernel *target, int notes, command *launch);
 void reachable_note_use(lua_State *L, const kernel *target, int notes, const command *launch);
 
+/* Gives the handle a new kernel of the driver, with all that was set but the argument at `offset`. On NVIDIA
+ * nothing else makes a parameter take a buffer after a shared array. */
+void reachable_renew_kernel(lua_State *L, kernel *self, cl_uint offset, int notes);
+
 #endif

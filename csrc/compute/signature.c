@@ -3,8 +3,6 @@
 
 #include "compute/kernel.h"
 
-#define LONGEST_NAME 1024
-
 static void set_integer(lua_State *L, const char *key, lua_Integer value) {
     lua_pushinteger(L, value);
     lua_setfield(L, -2, key);

@@ -26,9 +26,8 @@ static int core_sub_group_info(lua_State *L) {
     sub_group_call *ask =
         lua_toboolean(L, 6) ? CL_FUNCTION(L, clGetKernelSubGroupInfo) : find_extension_call(L, device);
     check_status(L, "clGetKernelSubGroupInfo",
-                 ask(self->base.id, device, check_code(L, 3, "the query"),
-                     input_count * sizeof(size_t), input_count > 0 ? input : NULL, count * sizeof(size_t),
-                     answer, NULL));
+                 ask(self->base.id, device, check_code(L, 3, "the query"), input_count * sizeof(size_t),
+                     input_count > 0 ? input : NULL, count * sizeof(size_t), answer, NULL));
     for (size_t i = 0; i < count; i++)
         lua_pushinteger(L, (lua_Integer)answer[i]);
     return (int)count;

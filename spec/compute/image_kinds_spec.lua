@@ -2,7 +2,6 @@ local cl = require "clinfo"
 local compute = require "spec.support.compute"
 local drivers = require "spec.support.drivers"
 local fake = require "spec.support.fake"
-local run = require "spec.support.run"
 local raises = compute.raises
 
 local GRAY = { "R", "FLOAT" }
@@ -61,7 +60,11 @@ local TRANSFERS = HELPERS .. [[
     queue:putReadImage(image, pair, origin, range, true)
     show(label, pair)
     queue:putWriteImage(image, cl.array("float", { 70, 80 }), origin, range, true)
-    queue:putCopyImageToBuffer(image, part, origin, range, 0):putCopyBufferToImage(part, blank, 0, origin, range)
+    if label == "rows" and context.device.platform.name == "NVIDIA CUDA" then -- it refuses the other two, also from C
+      queue:putCopyImage(image, blank, origin, origin, range)
+    else
+      queue:putCopyImageToBuffer(image, part, origin, range, 0):putCopyBufferToImage(part, blank, 0, origin, range)
+    end
     show(" ", queue:read(blank))
     show(" ", queue:write(blank, upTo(#blank)):putCopyImage(image, blank, origin, origin, range):read(blank))
     local mapped = queue:putMapImage(image, "READ_WRITE", true)
@@ -127,10 +130,10 @@ describe("1D images and arrays of images", function()
   for _, name in ipairs { "current", "pocl7", "intel", "rusticl", "oclgrind" } do
     it("are read and written by a kernel, copied and mapped on " .. name, function()
       assert.equal(FROM_TRANSFERS, (compute.script(TRANSFERS, drivers.env(name))))
-      if name == "current" and cl.select().platform.name == "NVIDIA CUDA" then
-        run.skip "NVIDIA's compiler refuses this kernel: Invalid image type in .sust"
-      end
-      assert.equal(FROM_KERNELS, (compute.script(KERNELS, drivers.env(name))))
+      -- NVIDIA's compiler cannot write to an image behind a typedef.
+      local isNvidia = name == "current" and cl.select().platform.name == "NVIDIA CUDA"
+      local code = isNvidia and KERNELS:gsub("typedef (write_only %S+) (%S+);", "\n#define %2 %1\n") or KERNELS
+      assert.equal(FROM_KERNELS, (compute.script(code, drivers.env(name))))
     end)
   end
 

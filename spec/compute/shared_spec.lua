@@ -42,6 +42,24 @@ shared array of 4 int {103, 232, 133, 34}
 5	shared array of 2 float4 {{0, 0, 0, 0}, {0, 0, 0, 0}}	shared array of 0 int {}	true	false
 ]] }
 
+CASES["give way to a buffer or a null pointer, and leave the other arguments as they were"] = { [[
+  local mix = kernel [=[typedef struct { long a, b, c; } Triple;
+    kernel void k(global int *x, global int *out, int n, int8 wide, Triple t, local int *part, global int *more) {
+      part[0] = x ? x[0] : 9;
+      out[0] = part[0] + n + wide.s7 + t.c + more[0] + *(global int *)(size_t)t.a;
+    }]=]
+  local out, far = shared("int", 2):slice(1), shared("int", { 500000 })
+  mix:setArgs(shared("int", { 1 }), out, 10, { 0, 0, 0, 0, 0, 0, 0, 200 }, { a = far:getAddress(), c = 3000 },
+    cl.localMemory("int", 1), context:createBuffer("int", { 40000 })):setIndirectArrays { far }
+  for _, x in ipairs { context:createBuffer("int", { 2 }), shared("int", { 3 }), cl.null } do
+    queue:launch(mix, 1)
+    show(out)
+    mix:setArg(1, x)
+  end
+  queue:launch(mix, 1)
+  show(out)
+]], "543211\n543212\n543213\n543219\n" }
+
 CASES["are waited for by whatever reads or writes them"] = { SLOW .. [[
   local path, other = os.tmpname(), context:createCommandQueue { outOfOrder = true }
   for _, use in ipairs {
@@ -189,6 +207,26 @@ for _, driver in ipairs { "current", "pocl7", "intel" } do
 end
 
 describe("a shared array", function()
+  it("gives way to a buffer on a new kernel of the driver, where the old one would refuse", function()
+    local machine = fake.machine { CL_DRIVER_VERSION = "580.178" }
+    machine.platforms[1].CL_PLATFORM_NAME, machine.keepsSharedArguments = "NVIDIA CUDA", true
+    local code = [[
+      local two, gone = kernel "kernel void k(global int *a, global int *b, long4 c, local int *d) {}", shared("int", 1)
+      two:setArgs(shared("int", 1), gone, { 1, 2, 3, 4 }, cl.localMemory("int", 1))
+      two:setIndirectArrays { shared("int", 1) }
+      print(pcall(queue.launch, queue, two:setArg(1, context:createBuffer("int", 1)), 1) or "refused")
+      gone:release()
+      print(pcall(queue.launch, queue, two:setArg(1, shared("int", 1)):setArgs(nil, nil), 1) or "refused")
+    ]]
+    assert.equal("true\ntrue\n", script(code, (fake.env(machine))))
+    -- The second of these calls is the one for the new kernel.
+    machine.faults = { { call = "clSetKernelExecInfo", nth = 2, error = -5 } }
+    local again = code:gsub("print%(", "print((pcall(two.setArg, two, 1, nil))); %0", 1)
+    assert.equal("false\ntrue\ntrue\n", script(again, (fake.env(machine))))
+    machine.platforms[1].CL_PLATFORM_NAME, machine.faults = "Other", nil
+    assert.equal("refused\nrefused\n", script(code, (fake.env(machine))))
+  end)
+
   local function onFake(code, settings)
     local machine = fake.machine(settings)
     machine.results, machine.log = { k = ("i4i4"):pack(5, 6) }, run.tempdir() .. "/log"

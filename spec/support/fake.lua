@@ -14,6 +14,7 @@
 --   results = { name = bytes } no kernel runs, but a launch of `name` writes these to its first non-const buffer
 --   stamps = "reversed" | "unwritten" | "counting" | "unavailable"; otherwise every command takes 1000 ns
 --   argumentInfo = "typeless" (as Clover) | "none"; otherwise as PoCL, with -cl-kernel-arg-info and not for binaries
+--   keepsSharedArguments = true as on NVIDIA, no launch works with a buffer where shared memory was set before
 --   functions = { "clNameKHR" } extension functions that have an address (not in a device)
 --   deviceCount = 1000         clGetDeviceIDs claims so many, but writes only its real ids (not in a device)
 -- and these in the description alone:

@@ -27,6 +27,7 @@ local neutral = require "clinfo.base.neutral"
 ---@field missesSamplersBehindTypedefs? boolean it passes such a sampler as plain bytes
 ---@field findsLocalsByName? boolean a kernel gets only the `local` variables whose symbols start with its own
 ---@field cannotDefer? boolean a command that has to wait for another queue or a user event deadlocks
+---@field keepsSharedArguments? boolean a parameter that has had a shared array takes no buffer or null afterwards
 ---@field stagesOnOneThread? boolean it moves ordinary memory no faster than one thread copies
 ---@field crashesOnStrayOptions? boolean its compiler takes a word that is no option for a file
 ---@field buildsBinariesOnce? boolean a second build of a program from a binary aborts
@@ -144,6 +145,7 @@ local FAULTS = {
 
   { DRIVERS.nvidia, "failsOnLongFills", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "failsWithoutParameters", seen = { "580.178", "580.178" } },
+  { DRIVERS.nvidia, "keepsSharedArguments", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },
 
   -- Under Rosetta a CPU device has the same name, and nothing is known of its clock.

@@ -70,7 +70,7 @@ end
 local function settingsOf(subject)
   local settings = {}
   for _, name in ipairs {
-    "log", "mayLeak", "stamps", "argumentInfo", "buildError", "emptySignatureError", "deviceCount",
+    "log", "mayLeak", "stamps", "argumentInfo", "buildError", "emptySignatureError", "deviceCount", "keepsSharedArguments",
   } do
     settings[name] = subject[name] or nil
   end

@@ -6,7 +6,7 @@
 
 struct argument {
     enum kind kind; /* MEMORY or SAMPLER for a handle, otherwise ANY */
-    bool is_set, is_local;
+    bool is_set, is_local, is_refused;
     size_t size; /* that the value must have, if known; or of the local memory */
     struct object *object;
     uint64_t serial;
@@ -166,6 +166,8 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
         argument->size = size;
     } else if (argument->kind != ANY) {
         argument->object = NULL;
+        argument->is_refused |=
+            argument->shared && find_setting(kernel->base.section, "keepsSharedArguments");
         argument->shared = NULL;
         if (value)
             memcpy(&argument->object, value, size);
@@ -220,7 +222,7 @@ static void use_all_shared(struct command launch, cl_kernel kernel) {
 static cl_int check_arguments(cl_kernel kernel) {
     for (cl_uint i = 0; i < kernel->signature->count; i++) {
         const struct argument *argument = &kernel->arguments[i];
-        if (!argument->is_set)
+        if (!argument->is_set || argument->is_refused)
             return CL_INVALID_KERNEL_ARGS;
         if (argument->object && (!argument->object->retains || argument->object->serial != argument->serial))
             die("dead handle: argument %u of %s has been released", i, kernel->signature->name);
