@@ -17,7 +17,8 @@ static sub_group_call *find_extension_call(lua_State *L, cl_device_id device) {
 static int core_sub_group_info(lua_State *L) {
     kernel *self = check_kernel(L, 1);
     cl_device_id device = self->context->members[check_built_member(L, 2, self)].device->id;
-    size_t input[3], answer[3] = {0}, input_count = lua_rawlen(L, 4), count = check_size(L, 5, "the count");
+    size_t input[3], answer[3] = {0}, input_count = (size_t)lua_rawlen(L, 4);
+    size_t count = check_size(L, 5, "the count");
     luaL_argcheck(L, input_count <= 3 && count <= 3, 4, "too many sizes");
     for (size_t i = 0; i < input_count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, 4, (lua_Integer)i + 1);

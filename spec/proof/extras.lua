@@ -8,6 +8,10 @@ local function utilities(call, context, queue, kernel)
   local timer, events = call(cl, "GPUTimer", call(queue, "getDevice")), {}
   call(queue, "profile", kernel, 8, 2, 1.5, nil, call(context, "createBuffer", "float", 8))
   call(queue, "tune", kernel, 4)
+  call(queue, "tuneProgram", {
+    source = "kernel void k(global float *x) {}", kernel = "k", defines = { V = { 1, 2 } },
+    globalSize = 2, localSize = 1, arguments = { call(context, "createBuffer", "float", 2) },
+  })
   call(queue, "putTask", kernel, call(timer, "event"))
   call(timer, "duration")
   call(queue, "putTask", kernel, events)
