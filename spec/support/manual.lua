@@ -17,6 +17,22 @@ function manual.pages(root)
   return pages
 end
 
+local WINE_LACKS = { "needs an ICD loader with OpenCL", "clCompileProgram: CL_INVALID_OPERATION", "needs CLBlast" }
+
+local function runBlock(code)
+  local folder = run.tempdir()
+  if run.windows then
+    run.link("/", folder .. "/Z:") -- by which the Linux driver finds a header's Windows path
+  end
+  local result = run.script(code, { env = drivers.env "pocl2", cwd = folder })
+  for _, lack in ipairs(run.windows and WINE_LACKS or {}) do
+    if result.stderr:find(lack, 1, true) then
+      run.skip("left out on windows: under Wine, " .. lack)
+    end
+  end
+  assert.equal(0, result.status, result.stderr)
+end
+
 -- Declares a spec for each block.
 function manual.itRunsEveryBlock(root)
   local blocks = 0
@@ -25,8 +41,7 @@ function manual.itRunsEveryBlock(root)
     for start, code in text:gmatch "()```lua\n(.-)```" do
       blocks = blocks + 1
       busted.it(("runs the block at %s:%d"):format(page, select(2, text:sub(1, start):gsub("\n", "")) + 1), function()
-        local result = run.script(code, { env = drivers.env "pocl2", cwd = run.tempdir() })
-        assert.equal(0, result.status, result.stderr)
+        runBlock(code)
       end)
     end
   end

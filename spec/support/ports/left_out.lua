@@ -60,6 +60,8 @@ return {
     "compute/pipe_spec.lua",
     "compute/shared_spec.lua",
     "compute/subgroups_spec.lua",
+    "reports/write/init_spec.lua: is the same as that of its snapshot",
+    "reports/write/init_spec.lua: lets no control character through",
   },
   {
     "windows",
@@ -68,6 +70,13 @@ return {
     "compat/capabilities_spec.lua: hold on pocl",
     "compat/clutils/gl_spec.lua",
     "model/live_spec.lua: gives the values that its description gives",
+  },
+  {
+    "windows",
+    "it needs a Windows build of clinfo or CLBlast",
+    "algorithms/matmul_spec.lua",
+    "reports/read/round_trip_spec.lua: the output of the clinfo command",
+    "reports/write/oracle_spec.lua",
   },
   {
     "windows",
