@@ -147,16 +147,17 @@ typedef struct link_request {
     const char *options;
 } link_request;
 
-/* Where a link's callback leaves its program. Of the callback and the caller, the later one frees it. */
+/* Where a link's callback leaves its program, or the box's own address for none. Of the callback and the
+ * caller, the later one frees it. */
 typedef _Atomic(void *) mailbox;
 
 static void CL_CALLBACK keep_program(cl_program id, void *data) {
-    if (id == NULL || opencl.clRetainProgram(id) != CL_SUCCESS)
+    bool is_kept = id != NULL && opencl.clRetainProgram(id) == CL_SUCCESS;
+    if (atomic_exchange((mailbox *)data, is_kept ? (void *)id : data) == NULL)
         return;
-    if (atomic_exchange((mailbox *)data, id) != NULL) {
+    if (is_kept)
         opencl.clReleaseProgram(id);
-        free(data);
-    }
+    free(data);
 }
 
 static cl_program call_linker(const link_request *request, mailbox *box, cl_int *status) {
@@ -174,8 +175,9 @@ static cl_program catch_failed_link(const link_request *request) {
     cl_program returned = call_linker(request, box, &status);
     if (returned != NULL)
         opencl.clReleaseProgram(returned);
-    cl_program caught = atomic_exchange(box, (void *)box);
-    if (caught != NULL)
+    void *left = atomic_exchange(box, (void *)box);
+    cl_program caught = left != (void *)box ? left : NULL;
+    if (left != NULL)
         free((void *)box);
     return caught;
 }

@@ -47,6 +47,7 @@ local neutral = require "clinfo.base.neutral"
 ---@field linksInVersion11? boolean it has clCompileProgram and clLinkProgram, although it claims OpenCL 1.1
 ---@field mixesSpirvVersions? boolean each source gets the lowest SPIR-V version that holds it, and a link refuses a mix
 ---@field headerFolder? string where it puts the headers of clCompileProgram, and looks last or only for "name.h"
+---@field prefersHeaderFiles? boolean a file in an include folder hides the header of clCompileProgram with its name
 ---@field needsSource? boolean its reports quote a kernel's line only if the program came from source
 ---@field stampsInTicks? [integer, integer] its events count ticks of so many nanoseconds, as a fraction
 
@@ -146,6 +147,7 @@ local FAULTS = {
   { DRIVERS.nvidia, "failsOnLongFills", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "failsWithoutParameters", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "keepsSharedArguments", seen = { "580.178", "580.178" } },
+  { DRIVERS.nvidia, "prefersHeaderFiles", seen = { "580.178", "580.178" }, refuses = true },
   { DRIVERS.nvidia, "stagesOnOneThread", seen = { "580.178", "580.178" } },
 
   -- Under Rosetta a CPU device has the same name, and nothing is known of its clock.

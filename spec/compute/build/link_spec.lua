@@ -57,7 +57,6 @@ describe("compiling and linking", function()
 
   onEach(ALL, "finds given headers in either kind of #include, and sees them change", function(env)
     env.FOLDER = run.tempdir()
-    run.write(env.FOLDER .. "/a.h", "#error the file is hidden")
     run.write(env.FOLDER .. "/disk.h", "#define D 100")
     run.write(env.FOLDER .. "/k.cl", [[#include "a.h"
       #include "disk.h"
@@ -72,6 +71,18 @@ describe("compiling and linking", function()
         print(result(context:link(program)))
       end
     ]], env))
+  end)
+
+  onEach(ALL, "never reads a file in place of a given header", function(env)
+    env.FOLDER = run.tempdir()
+    run.write(env.FOLDER .. "/a.h", "#define V 1")
+    run.write(env.FOLDER .. "/k.cl", '#include "a.h"\nkernel void k(global int *o) { *o = V; }')
+    local output = script([[
+      local program = context:createProgramFromFiles(os.getenv "FOLDER" .. "/k.cl")
+      local isCompiled, refusal = pcall(program.compile, program, { headers = { ["a.h"] = "#define V 2" } })
+      print(context.device.platform.name, isCompiled and result(context:link(program)) or refusal)
+    ]], env)
+    assert.matches(output:find "^NVIDIA" and "/a.h instead of the given header" or "\t2\n$", output)
   end)
 
   onEach(ALL, "names the file and line of a compile error, also in a given header", function(env, driver)
@@ -328,10 +339,48 @@ describe("a mistake in compiling or linking", function()
     assert.matches("has no linker", script(code, fake.env { platforms = { platform } }))
   end)
 
-  it("does not stop NVIDIA's link of a kernel without parameters", function()
-    local machine = fake.machine { emptySignatureError = "ptxas fatal : Parsing error near '}': syntax error" }
-    machine.platforms[1].CL_PLATFORM_NAME = "NVIDIA CUDA"
-    local code = 'print(context:link(compile "kernel void none() {}"))'
-    assert.equal("program {none}\n", script(code, fake.env(machine)))
+  describe("on NVIDIA's driver", function()
+    local function outcome(code, settings)
+      local machine = fake.machine(settings or {})
+      machine.platforms[1].CL_PLATFORM_NAME = "NVIDIA CUDA"
+      return script(code, fake.env(machine))
+    end
+
+    it("is not a kernel without parameters", function()
+      local code = 'print(context:link(compile "kernel void none() {}"))'
+      assert.equal("program {none}\n", outcome(code, { emptySignatureError = "unseen" }))
+    end)
+
+    it("is a given header that a file would hide", function()
+      local folder = run.tempdir()
+      run.write(folder .. "/a.h", "int f(int);")
+      local code = 'print(pcall(compile, CALLER, "-I %s", { headers = { ["a.h"] = %q } }))'
+      assert.matches("^true", outcome(code:format(folder, "int f(int);")))
+      assert.matches(folder .. "/a.h instead of the given", outcome(code:format(folder, "long f(int);")), 1, true)
+    end)
+  end)
+
+  it("is guessed at where the linker gives no log", function()
+    local output = script([=[
+      local headers = { headers = { ["a.h"] = "int spare(int);\nint absent(int);\n"
+        .. "static int own(int x) { return x; } inline int small(void) { return 1; }\n#define M(x) wide(x) { }\n" } }
+      print(failure(context.link, context, {
+        compile([[#include "a.h"
+          int twice(int x) { return own(x); } int once(int);
+          constant int table[2] = { 1, 2 }; kernel void k() __attribute__((vec_type_hint(int))) {
+            if (*o) { *o = absent(once(abs(*o))); }
+          }]], headers),
+        compile('#include "a.h"\nint once(int x) { return x; }\nint twice(int y)\n{ return y; }', headers),
+      }))
+    ]=], fake.env(fake.machine { emptySignatureError = "unseen" }))
+    assert.equal([[
+the driver does not say why
+'absent' seems to be called but not defined
+'twice' seems to be defined more than once
+a.h:2: note: 'absent' is named here: int absent(int);
+<source>:2: note: 'twice' is named here: int twice(int x) { return own(x); } int once(int);
+<source>:4: note: 'absent' is named here: if (*o) { *o = absent(once(abs(*o))); }
+<source>:3: note: 'twice' is named here: int twice(int y)
+]], output:match "%(%-17%)\n(.*)")
   end)
 end)

@@ -143,11 +143,11 @@ static bool is_linkable(cl_program program) {
                : program->status == CL_BUILD_SUCCESS && program->type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
 }
 
-/* Joins the sources. The kernels' parameters are told only if every input was compiled to tell them. */
+/* Joins the sources. The kernels' parameters are told only if every input was compiled to tell them. As on
+ * NVIDIA, a link that fails gives no program and so no log, not even to a callback. */
 static cl_program link_program(cl_context context, cl_uint count, const cl_device_id *devices,
                                const char *options, cl_uint input_count, const cl_program *inputs,
                                void (*listener)(cl_program, void *), void *data, cl_int *error) {
-    (void)data;
     ENTER_MAKER("clLinkProgram", context, CONTEXT);
     require_version(context, 12);
     if (input_count == 0 || !inputs)
@@ -167,9 +167,14 @@ static cl_program link_program(cl_context context, cl_uint count, const cl_devic
     bool is_library = options && strstr(options, "-create-library");
     cl_int code =
         make_into(program, is_library ? CL_PROGRAM_BINARY_TYPE_LIBRARY : CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
-                  (struct targets){count, devices, listener},
-                  program->from_source ? "-cl-kernel-arg-info" : "", CL_LINK_PROGRAM_FAILURE);
-    return finish_making(program, code, error);
+                  (struct targets){count, devices, NULL}, program->from_source ? "-cl-kernel-arg-info" : "",
+                  CL_LINK_PROGRAM_FAILURE);
+    if (code == CL_SUCCESS)
+        return MADE(program);
+    release(program);
+    if (listener)
+        listener(NULL, data);
+    return REFUSE(code);
 }
 
 static cl_int get_build_info(cl_program program, cl_device_id device, QUERY_PARAMETERS) {

@@ -112,7 +112,7 @@ end
 ---@param program clinfo.Program
 ---@param device clinfo.Device
 ---@return boolean
-function compiler.hasFailedOnTypes(context, program, device)
+local function hasFailedOnTypes(context, program, device)
   return core.notesOf(context).quirks.failsWithoutParameters == true
     and core.buildLog(program, device):find "ptxas[^\n]*Parsing error near '}'" ~= nil
 end
@@ -164,7 +164,7 @@ function compiler.run(context, program, devices, recipe, options, hidesTypes)
   all[#all + 1] = stamp and "-D CLINFO_HEADERS_" .. stamp
   local spelt = hidesTypes and table.concat(all, " ") or compiler.revealingTypes(context, all)
   local status = callDriver(context, program, devices, spelt, recipe.given)
-  if not hidesTypes and compiler.FAILURES[status] and compiler.hasFailedOnTypes(context, program, devices[1]) then
+  if not hidesTypes and compiler.FAILURES[status] and hasFailedOnTypes(context, program, devices[1]) then
     return compiler.run(context, program, devices, recipe, options, true)
   end
   return status, links.folders

@@ -6,6 +6,8 @@ local errors = require "clinfo.errors"
 local floats = require "clinfo.compute.build.floats"
 local keys = require "clinfo.compute.build.keys"
 local printable = require("clinfo.base.text").printable
+local sortedKeys = require "clinfo.base.sorted_keys"
+local sourceText = require "clinfo.base.source"
 local text = require "clinfo.compute.build.text"
 
 local build = {}
@@ -90,6 +92,21 @@ local function retryWithFloats(program, devices, recipe, outcome)
   return outcome
 end
 
+---Raises on a given header in whose place the driver would read a file.
+---@param given table<string, string>
+---@param folders string[]
+local function refuseHidden(given, folders)
+  for _, folder in ipairs(folders) do
+    for _, name in ipairs(sortedKeys(given)) do
+      local path = folder .. "/" .. name
+      local texts = core.examineFile(path) and sourceText.readSource(path)
+      if texts and texts[1] ~= given[name] then
+        errors.raise("this driver would read %s instead of the given header: rename one of them", printable(path))
+      end
+    end
+  end
+end
+
 ---@param notes clinfo.ProgramNotes of a program from source
 ---@param words string[]
 ---@param folders string[]
@@ -100,6 +117,9 @@ local function recipeFor(notes, words, folders, given)
   local joined, all = notes.joined --[[@as clinfo.JoinedSource]], { table.unpack(folders) }
   if (joined.text .. table.concat(words)):find("include", 1, true) then
     table.move(joined.folders, 1, #joined.folders, #all + 1, all)
+  end
+  if given and core.notesOf(notes.context).quirks.prefersHeaderFiles then
+    refuseHidden(given, all)
   end
   local source = given and text.toCompile(notes.context, joined, words, given) or joined.text
   local recipe, contents = compiler.recipe(source, words, all, given)

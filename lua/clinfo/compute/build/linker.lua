@@ -10,6 +10,8 @@ local symbols = require "clinfo.compute.build.symbols"
 
 local linker = {}
 
+local CL_LINK_PROGRAM_FAILURE = -17
+
 ---One compiled source, with types and macros of its own. It is plain data unless it came as a binary or as SPIR-V.
 ---@class clinfo.Unit
 ---@field recipe? clinfo.Recipe
@@ -126,13 +128,19 @@ end
 local function runLinker(notes, inputs)
   local context, words = notes.context, notes.linkage.words
   local status, program = callDriver(context, notes.devices, words, inputs)
-  if status == 0 or not program then
-    return program or build.raise("clLinkProgram", status, "", words)
+  if status == 0 then
+    return program --[[@as clinfo.Program]]
   end
-  local failed <close> = core.note(program --[[@as userdata]], notes) --[[@as clinfo.Program]]
-  local hasLog, log = pcall(failed.getBuildLog, failed)
-  return compiler.hasFailedOnTypes(context, failed, notes.devices[1]) and relink(notes, { hidesTypes = true })
-    or build.raise("clLinkProgram", status, hasLog and symbols.annotate(log, notes.linkage.units) or "", words)
+  local failed <close> = program and core.note(program --[[@as userdata]], notes) --[[@as clinfo.Program?]]
+  local hasLog, log = pcall(function()
+    return failed and failed:getBuildLog() or ""
+  end)
+  if status ~= CL_LINK_PROGRAM_FAILURE then
+    return build.raise("clLinkProgram", status, hasLog and log or "", words)
+  end
+  -- NVIDIA gives no log, so its failure on a kernel without parameters cannot be told from any other.
+  return core.notesOf(context).quirks.failsWithoutParameters and relink(notes, { hidesTypes = true })
+    or build.raise("clLinkProgram", status, symbols.annotate(hasLog and log or "", notes.linkage.units), words)
 end
 
 ---Links, or raises with the log. A library is not cached, since linking one is quick, but what is made from it is.
