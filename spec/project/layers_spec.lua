@@ -27,7 +27,7 @@ describe("scripts/check-layers", function()
     assert.same({ status = 0, stdout = "", stderr = "" }, check {
       ["lua/clinfo/init.lua"] = 'function cl.go()\n  return require("clinfo.high").go()\nend\n',
       ["lua/clinfo/left/a.lua"] = 'require "clinfo.left.b"\nrequire "clinfo.low.thing"\nrequire "clinfo.core"\n'
-        .. '-- require "clinfo.high"\n',
+        .. '-- require "clinfo.high"\n  run "require(name)"\n',
       ["lua/clinfo/low/thing.lua"] = FORWARDER,
       ["lua/clinfo/low/paths.lua"] = 'return "/tmp/virtual"\n',
       ["lua/clinfo/system/linux/high/a.lua"] = 'require "clinfo.left.a"\nreturn "/dev/dri"\n',

@@ -102,7 +102,7 @@ describe("the doctor on Windows", function()
   local good
   local function prepare()
     windows.need()
-    good = windows.library(doctor.working "good", run.tempdir() .. "/José M ")
+    good = windows.library(doctor.working "good", run.tempdir() .. "/a b ")
     import({ VENDORS }, { WOW_VENDORS }, { DEVICES })
   end
 
@@ -110,6 +110,15 @@ describe("the doctor on Windows", function()
     prepare()
     import { VENDORS, good, dword(0) }
     assert.equal("", (examine()))
+  end)
+
+  it("reads a driver's name with a letter outside ASCII", function()
+    prepare()
+    local path = run.tempdir() .. "/José/good.dll" -- Lua's own functions could not make it
+    run.command { "install", "-D", good:sub(#"Z:" + 1):gsub("\\", "/"), path }
+    import { VENDORS, windows.path(path), dword(0) }
+    assert.equal("", (examine()))
+    assert.equal(windows.path(path) .. " ", listed())
   end)
 
   it("says to install the graphics driver when none is registered", function()
