@@ -38,14 +38,17 @@ static int core_read_parameter(lua_State *L) {
     return 1;
 }
 
-/* Without argument info, the kinds still differ in what clSetKernelArg makes of a NULL value: local memory
- * takes it with any size, a buffer with a pointer's size, and nothing else takes it. */
+/* Without argument info, the kinds still differ in what clSetKernelArg takes. Only local memory and a buffer
+ * take a NULL value, and of those only a buffer takes a value too. The size tells nothing on NVIDIA. */
 static parameter_kind probe_kind(const kernel *self, cl_uint offset) {
-    if (opencl.clSetKernelArg(self->base.id, offset, 2 * sizeof(cl_mem), NULL) == CL_SUCCESS)
+    if (opencl.clSetKernelArg(self->base.id, offset, sizeof(cl_mem), NULL) != CL_SUCCESS)
+        return TAKES_HIDDEN;
+    bool takes_any_size =
+        opencl.clSetKernelArg(self->base.id, offset, 2 * sizeof(cl_mem), NULL) == CL_SUCCESS;
+    if (takes_any_size &&
+        opencl.clSetKernelArg(self->base.id, offset, sizeof(cl_mem), &(cl_mem){NULL}) != CL_SUCCESS)
         return TAKES_LOCAL;
-    if (opencl.clSetKernelArg(self->base.id, offset, sizeof(cl_mem), NULL) == CL_SUCCESS)
-        return TAKES_BUFFER;
-    return TAKES_HIDDEN;
+    return TAKES_BUFFER;
 }
 
 /* The stack of describeParameter. */

@@ -158,7 +158,9 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     if (index >= kernel->signature->count)
         return CL_INVALID_ARG_INDEX;
     struct argument *argument = &kernel->arguments[index];
-    if (size == 0 || (!argument->is_local && argument->size && size != argument->size))
+    bool has_any_size =
+        argument->is_local || (!value && argument->kind == MEMORY); /* the latter as on NVIDIA */
+    if (size == 0 || (!has_any_size && argument->size && size != argument->size))
         return CL_INVALID_ARG_SIZE;
     if (argument->is_local ? value != NULL : !value && argument->kind != MEMORY)
         return CL_INVALID_ARG_VALUE;
