@@ -48,13 +48,15 @@ handle *handle_intern(lua_State *L, const handle_type *type, void *id);
 /* The type of a userdata of ours, open or not; else NULL. */
 const handle_type *handle_type_of(lua_State *L, int index);
 
-/* The userdata at `index` if it is one of ours; else NULL. */
+/* The userdata at `index` if it is one of ours; else NULL. The first is for a caller that has its address. */
 extern const char handle_mark;
-static inline reference *to_reference(lua_State *L, int index) {
-    reference *userdata = lua_touserdata(L, index);
+static inline reference *as_reference(lua_State *L, int index, reference *userdata) {
     bool is_ours =
         userdata != NULL && lua_rawlen(L, index) == sizeof *userdata && userdata->mark == &handle_mark;
     return is_ours ? userdata : NULL;
+}
+static inline reference *to_reference(lua_State *L, int index) {
+    return as_reference(L, index, lua_touserdata(L, index));
 }
 
 /* As to_reference, but a table that was given to core.bind stands for its userdata. */

@@ -345,9 +345,10 @@ HOT_PATH bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value
     setting step = {L, self, offset, target, value, notes, NULL};
     if (target->kind == TAKES_VALUE && set_plain(&step))
         return true;
-    step.userdata = to_reference(L, value);
-    if (step.userdata != NULL && step.userdata == target->userdata && handle_behind(step.userdata) != NULL)
+    reference *address = lua_touserdata(L, value);
+    if (address != NULL && address == target->userdata && handle_behind(address) != NULL)
         return true;
+    step.userdata = as_reference(L, value, address);
     switch (target->kind == TAKES_HIDDEN ? kind_of_hidden(&step) : target->kind) {
     case TAKES_BUFFER:
         set_buffer(&step);

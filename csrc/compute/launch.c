@@ -89,9 +89,8 @@ static void check_local_memory(lua_State *L, const kernel *target, const member 
              (unsigned long long)local_memory, (unsigned long long)device->local_memory);
 }
 
-/* `notes` is the stack index of the kernel's notes if it may reach shared arrays, and else 0. */
 static void enqueue(lua_State *L, command *self, const kernel *target, const range *items, int notes) {
-    if (notes != 0)
+    if (target->may_reach_shared)
         reachable_lend(L, target, notes, self);
     /* OpenCL 1.0 takes no offset, not even 0. */
     const size_t *offset = items->offset.along;
@@ -101,7 +100,7 @@ static void enqueue(lua_State *L, command *self, const kernel *target, const ran
         items->local.count != 0 ? items->local.along : NULL, COMMAND_EVENTS(*self));
     if (status != CL_SUCCESS)
         range_explain_refusal(L, target, self->queue->member, items, status);
-    else if (notes != 0)
+    else if (target->may_reach_shared)
         reachable_note_use(L, target, notes, self);
     command_end(L, self, "clEnqueueNDRangeKernel", status, NULL);
 }
@@ -142,10 +141,8 @@ HOT_PATH static bool launch(lua_State *L, int argument_count, int offset_index, 
 
     if (is_empty) /* which drivers before OpenCL 2.1 refuse */
         command_mark(L, &self);
-    else if (target->may_reach_shared)
-        enqueue(L, &self, target, &items, notes);
     else
-        enqueue(L, &self, target, &items, 0);
+        enqueue(L, &self, target, &items, notes);
     if (wants_event) {
         lua_rawgeti(L, notes, (lua_Integer)target->parameter_count + 1);
         lua_setiuservalue(L, notes - 1, NOTES_SLOT);
