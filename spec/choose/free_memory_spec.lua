@@ -54,7 +54,7 @@ describe("an NVIDIA card's free memory", function()
 
   lazy_setup(function()
     folder = run.tempdir()
-    host.shell('cc -shared -fPIC -o "$0/libnvidia-ml.so.1" spec/support/nvml.c', folder)
+    host.shell('${CC:-cc} -shared -fPIC -o "$0/libnvidia-ml.so.1" spec/support/nvml.c', folder)
   end)
 
   -- `known` has the free bytes for each of NVML's keys; the script finds the first one's file in FILE.

@@ -12,6 +12,27 @@ return {
     "drivers/pocl_remote_spec.lua",
   },
   {
+    "i386",
+    "it needs sizes past 32 bits; spec/ports/sizes_spec.lua tests their refusal",
+    "compute/array_spec.lua: refuses what is no array of its type",
+    "compute/buffer_spec.lua: refuses sizes and flags that cannot be",
+    "compute/limits_spec.lua: one past the addresses of a 32-bit device",
+    "compute/memory_spec.lua: a long fill",
+  },
+  {
+    "i386",
+    "PoCL 3.1 there misreads a struct with a long that is passed by value, also from C",
+    "compute/build/link_spec.lua: checks each kernel's arguments by the types of its own source",
+    "compute/build/link_spec.lua: keeps those checks in its binary",
+  },
+  {
+    "i386 aarch64",
+    "it runs a program of this machine's own processor on the target's driver",
+    "cli/exec_spec.lua: leads PyOpenCL",
+    "cli/exec_spec.lua: leads Boost.Compute",
+    "cli/fleet_spec.lua: runs a PyOpenCL program",
+  },
+  {
     "windows",
     "it needs Linux's /proc, /sys, limits, permissions or libraries",
     "choose/figures_spec.lua: a CPU's cores come from the system",
