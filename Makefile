@@ -14,22 +14,26 @@ ifeq ($(SYSTEM),windows)
 LUA_LIBS ?= -llua$(subst .,,$(LUA_VERSION))
 OS_FOLDERS = windows
 CORE = core.dll
-CORE_FLAGS = -Wno-format
+STARTER = scripts/lua-clinfo.cmd
 CORE_LIBS = $(LUA_LIBS) -static-libgcc -ladvapi32 -lsetupapi
 else
 OS_FOLDERS = posix $(SYSTEM)
 CORE = core.so
-# Files and folders have 64-bit sizes and positions on 32-bit systems too.
-SYSTEM_FLAGS = -fPIC -pthread -D_FILE_OFFSET_BITS=64
+# Files and folders have 64-bit sizes, positions and times on 32-bit systems too.
+SYSTEM_FLAGS = -fPIC -pthread -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64
 CORE_FLAGS = -fvisibility=hidden
 endif
 
 ifeq ($(SYSTEM),macos)
 # Lua's functions come from the program that loads the module.
 LIBFLAG ?= -shared -undefined dynamic_lookup
+# Its linker makes hidden names local by itself.
+OBJCOPY ?= true
 else ifeq ($(SYSTEM),linux)
 CORE_FLAGS += -fno-plt
 CORE_LIBS = -ldl
+# On 32-bit x86, the compiler's shared helpers would be discarded as copies once their names are local.
+JOIN_FLAGS = --force-group-allocation
 endif
 LIBFLAG ?= -shared
 
@@ -81,8 +85,8 @@ $(BUILD)/modules.o: $(BUILD)/modules.c
 
 # Joined into one object first, so that the core's own names can be made local and never clash with the host's.
 $(BUILD)/libclinfo.a: $(OBJECTS) $(STATIC_OBJECTS)
-	$(LD) -r $^ -o $(BUILD)/clinfo.o
-	$(OBJCOPY) --localize-hidden $(BUILD)/clinfo.o
+	$(LD) -r $(JOIN_FLAGS) $^ -o $(BUILD)/clinfo.o
+	$(OBJCOPY) --wildcard --keep-global-symbol='luaopen_clinfo*' $(BUILD)/clinfo.o
 	$(AR) rcs $@ $(BUILD)/clinfo.o
 
 test-support: all $(BUILD)/fake.so $(TEST_LOCALES:%=$(BUILD)/locales/%)
@@ -120,10 +124,11 @@ install: all
 	rm -f "$(DESTDIR)$(BINDIR)/lua-clinfo"
 	{ echo '#!$(LUA)'; sed 1d scripts/lua-clinfo; } >"$(DESTDIR)$(BINDIR)/lua-clinfo"
 	chmod 755 "$(DESTDIR)$(BINDIR)/lua-clinfo"
+	$(if $(STARTER),$(call copy,$(STARTER),$(BINDIR)))
 
 uninstall:
 	rm -rf "$(DESTDIR)$(LUADIR)/clinfo" "$(DESTDIR)$(LIBDIR)/clinfo"
-	rm -f "$(DESTDIR)$(BINDIR)/lua-clinfo" "$(DESTDIR)$(INCLUDEDIR)/clinfo.h" \
+	rm -f "$(DESTDIR)$(BINDIR)/lua-clinfo" "$(DESTDIR)$(BINDIR)/lua-clinfo.cmd" "$(DESTDIR)$(INCLUDEDIR)/clinfo.h" \
 		"$(DESTDIR)$(MANDIR)/man1/lua-clinfo.1" "$(DESTDIR)$(COMPLETIONDIR)/lua-clinfo"
 
 # What LuaRocks calls. It builds elsewhere, so that a run as root leaves nothing of root's in the checkout.

@@ -4,9 +4,14 @@
  *   cc host.c -DLINK_CLINFO libclinfo.a $(pkg-config --cflags --libs lua5.4) -lOpenCL       needs no file */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <clinfo.h>
-#include <lualib.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef __cplusplus
+#include <lua.hpp>
+#else
+#include <lualib.h>
+#endif
 
 #define COUNT 4
 

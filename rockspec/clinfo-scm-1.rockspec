@@ -15,7 +15,7 @@ description = {
   labels = { "opencl", "gpu" },
 }
 
-supported_platforms = { "unix" }
+supported_platforms = { "unix", "mingw32" }
 
 -- dkjson is loaded only to read a saved JSON report.
 dependencies = { "lua >= 5.4, < 5.6", "dkjson" }
@@ -39,7 +39,18 @@ build = {
     LUADIR = "$(LUADIR)",
   },
   copy_directories = { "docs", "examples" },
+  platforms = {
+    mingw32 = {
+      makefile = "rockspec/windows.mk",
+      variables = {
+        LUA_INCDIR = "$(LUA_INCDIR)",
+        LUA_LIBRARY = "$(LUA_LIBDIR)/$(LUALIB)",
+        OPENCL_INCDIR = "$(OPENCL_INCDIR)",
+      },
+    },
+  },
 }
 
 -- A wrapper would slow the command down and hide the name that it was called by. It finds its own tree.
+-- On Windows this needs LuaRocks 3.9.
 deploy = { wrap_bin_scripts = false }

@@ -228,7 +228,8 @@ describe("lua-clinfo", function()
     end
 
     it("in an installed tree, and by a relative path", function()
-      local path = command.install("bin/lua-clinfo", "share/lua/5.4", "lib/lua/5.4")
+      local version = _VERSION:match "[%d.]+"
+      local path = command.install("bin/lua-clinfo", "share/lua/" .. version, "lib/lua/" .. version)
       assert.matches("^Platform #0: NVIDIA", list(path, "/"))
       assert.matches("^Platform #0: NVIDIA", list("./lua-clinfo", path:match "^(.*)/"))
     end)

@@ -1,3 +1,4 @@
+local command = require "spec.support.command"
 local drivers = require "spec.support.drivers"
 local run = require "spec.support.run"
 
@@ -31,11 +32,11 @@ describe("under the oclgrind command, with PoCL registered,", function()
   end)
 
   it("the command lists what clinfo lists", function()
-    assert.equal(simulated("clinfo", "-l"), (simulated("scripts/lua-clinfo", "-l")))
+    assert.equal(simulated("clinfo", "-l"), (simulated(command.path, "-l")))
   end)
 
   it("the doctor examines the simulator, and blames no registered driver", function()
-    local output = simulated("scripts/lua-clinfo", "--doctor")
+    local output = simulated(command.path, "--doctor")
     assert.matches("liboclgrind-rt.so takes the loader's place", output, 1, true)
     assert.matches("Found no fault", output)
     assert.not_matches("pocl", output)

@@ -9,11 +9,17 @@ local NAME = "é 日本 😀"
 
 local function machine()
   windows.need()
-  return fake.env(broken.driver(NAME))
+  local description = broken.driver(NAME)
+  description.name = nil -- of its file
+  return fake.env(description)
 end
 
+-- A report, and what the command makes of it as a plain file.
 local function report()
-  return command.output("--raw", machine())
+  local text = command.output("--raw", machine())
+  local shown = command.output { "--raw", "--from", run.write(run.tempdir() .. "/plain.txt", text) }
+  assert.matches(NAME .. " GPU.*CL_DEVICE_EXTENSIONS", shown)
+  return text, shown
 end
 
 -- Writes a file from this machine's side, since Lua's own io.open cannot name it.
@@ -29,7 +35,7 @@ describe("on Windows, lua-clinfo", function()
     env.CLINFO_DEVICE = "name=😀"
     assert.same(expected, command.run({ "--select", "" }, { env = env, binary = true }))
     env.CLINFO_DEVICE = "name=😎"
-    assert.matches("name=😎[^\r]*\n$", command.run({ "--select", "" }, { env = env, binary = true }).stderr)
+    assert.matches('^[^\r]*name="😎"[^\r]*$', command.run({ "--select", "" }, { env = env, binary = true }).stderr)
   end)
 
   it("finds its arguments after the interpreter's own", function()
@@ -38,22 +44,22 @@ describe("on Windows, lua-clinfo", function()
   end)
 
   it("reads files and folders whose paths have spaces, any letters and either slash", function()
-    local text, folder = report(), run.tempdir() .. "/" .. NAME
+    local folder, text, shown = run.tempdir() .. "/" .. NAME, report()
     local path = place(folder .. "/" .. NAME .. ".txt", text)
     for _, spelling in ipairs { path, windows.path(path) } do
-      assert.equal(text, command.output { "--raw", "--from", spelling })
+      assert.equal(shown, command.output { "--raw", "--from", spelling })
     end
-    assert.equal(("==> %s <==\n%s"):format(windows.path(path), text),
+    assert.equal(("==> %s <==\n%s"):format(windows.path(path), shown),
       command.output { "--raw", "--from", windows.path(folder) .. "\\" })
     assert.equal(("lua-clinfo: %s.gone: No such file or directory\n"):format(path),
       command.run({ "--from", path .. ".gone" }).stderr)
   end)
 
   it("reads standard input as it reads a file: with CRLF, past a Ctrl-Z, and in UTF-16", function()
-    local text = report()
-    assert.equal(text, command.run("--raw --from -", { stdin = text:gsub("\n", "\r\n") }).stdout)
+    local text, shown = report()
+    assert.equal(shown, command.run("--raw --from -", { stdin = text:gsub("\n", "\r\n") }).stdout)
     local withCtrlZ = command.run("--raw --from -", { stdin = (text:gsub(" GPU", "\26GPU")) }).stdout
-    assert.equal(text:gsub(" GPU", "\\x1aGPU"), withCtrlZ)
+    assert.equal(shown:gsub(" GPU", "\\x1aGPU"), withCtrlZ)
     local saved = "\255\254" .. text:gsub("\n", "\r\n"):gsub(".", "%0\0")
     assert.matches("UTF%-16", command.run("--from -", { stdin = saved }).stderr)
   end)
@@ -67,17 +73,21 @@ describe("on Windows, lua-clinfo", function()
     assert.matches("^0: ", list "bin/clinfo-raw")
   end)
 
-  it("loads no OpenCL.dll and no module from the current folder or the PATH", function()
+  it("loads no OpenCL.dll and no module from the current folder, the PATH or the interpreter's folder", function()
     local env, folder = windows.env(broken.driver "system's"), run.tempdir()
     local trap = run.write(run.tempdir() .. "/trap.c", "#include <stdlib.h>\nint DllMain(void) { _exit(9); }")
     windows.compile("-shared " .. trap, folder .. "/OpenCL.dll")
     run.write(folder .. "/dkjson.lua", "os.exit(9)")
     local saved = run.write(run.tempdir() .. "/saved.json", command.output("--json", env))
-    env.WINEPATH, env[run.LUA_PATH] = folder .. ";" .. os.getenv "WINEPATH", ".\\?.lua;" .. package.path
-    assert.equal(9, run.command({ run.lua, "-e", "package.loadlib('./OpenCL.dll', '*')" }, { env = env, cwd = folder }).status)
+    env.WINEPATH, env[run.LUA_PATH] = windows.path(folder), ".\\?.lua;" .. package.path
+    env.WINEDLLOVERRIDES = env.WINEDLLOVERRIDES .. ";*opencl=n"
+    local careless = ("assert(package.loadlib(%q, '*'))"):format(windows.path(folder .. "/OpenCL.dll"))
+    assert.same({ stdout = "", stderr = "", status = 9 }, run.script(careless, { env = env }))
     assert.matches("system's GPU", command.run("-l", { env = env, cwd = folder }).stdout)
     assert.matches("system's GPU", command.run({ "-l", "--from", saved }, { env = env, cwd = folder }).stdout)
-    local interpreter = run.write(folder .. "/lua.exe", run.read(require("clinfo.core").programPath()))
+    local interpreter, home = folder .. "/lua.exe", require("clinfo.core").programPath():match "(.*)\\"
+    run.write(interpreter, run.read(home .. "/lua.exe"))
+    run.write(folder .. "/lua54.dll", run.read(home .. "/lua54.dll"))
     assert.matches("system's GPU", run.command({ "wine", interpreter, command.path, "-l" }, { env = env }).stdout)
   end)
 
@@ -115,7 +125,7 @@ describe("on Windows, lua-clinfo --exec", function()
       place(folder .. "/show", "#!/bin/sh")
       windows.compile("-municode " .. run.write(run.tempdir() .. "/show.c", ECHO), folder .. "/show.exe")
     end
-    env.WINEPATH = os.getenv "WINEPATH" .. (cwd and "" or ';"' .. windows.path(folder) .. '"')
+    env.WINEPATH = cwd and "C:\\none" or ('C:\\none;"%s"'):format(windows.path(folder))
     local arguments = { "--select", "", "--exec", table.unpack(words) }
     return command.run(arguments, { env = env, stdin = "input", cwd = cwd and folder })
   end

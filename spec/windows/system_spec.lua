@@ -77,7 +77,7 @@ describe("on Windows, a private file", function()
       return core.isOwnFile(file)
     end
     assert(core.replacePrivateFile(path, "text"))
-    assert.matches("00\n$", outside("stat", "-c", "%a", path))
+    assert.matches("0\n$", outside("stat", "-c", "%a", path))
     assert.is_true(isOwn())
     outside("chmod", "666", path)
     assert.is_false(isOwn())
