@@ -10,12 +10,12 @@
 #define DEEPEST_VIEW 64
 
 static bool memory_linger(handle *base) {
-    return ((memory *)base)->host_memory != NULL ? linger_while_blocked(base) : linger_unless_retained(base);
+    return ((memory *)base)->is_unretained ? linger_while_blocked(base) : linger_unless_retained(base);
 }
 
 static void memory_destroy(handle *base) {
     memory *self = (memory *)base;
-    if (self->host_memory != NULL)
+    if (self->is_unretained)
         finish_queues(&self->context->flight);
     size_t dropped = base->bytes;
     if (self->is_pooled)
@@ -70,6 +70,7 @@ int end_memory(lua_State *L, memory *self, cl_mem id) {
     if (self->flags & CL_MEM_USE_HOST_PTR) {
         self->host_memory = &check_array(L, 5)->base;
         handle_hold(self->host_memory);
+        self->is_unretained = true;
     }
     return 1;
 }
@@ -90,14 +91,14 @@ static int core_create_buffer(lua_State *L) {
                       create_storage(L, self->context, self->flags, check_size(L, 3, "the size"), host));
 }
 
-/* createPipe(context, type, bytes, flags, nil, packets) -> pipe */
+/* createPipe(context, type, bytes, flags, nil, packetSize, packets) -> pipe */
 static int core_create_pipe(lua_State *L) {
-    lua_settop(L, 6);
+    lua_settop(L, 7);
     void *host;
     memory *self = begin_memory(L, &pipe_type, &host);
     return end_memory(L, self,
-                      CL_CREATE(L, clCreatePipe, self->context->base.id, self->flags, self->element.size,
-                                check_code(L, 6, "the packets"), NULL));
+                      CL_CREATE(L, clCreatePipe, self->context->base.id, self->flags,
+                                check_code(L, 6, "the packet size"), check_code(L, 7, "the packets"), NULL));
 }
 
 /* The place in the pool of a spare for the queue, or -1. Its commands follow its own use of one, but would

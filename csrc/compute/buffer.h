@@ -13,7 +13,8 @@ typedef struct memory {
     handle *host_memory;           /* held; the array that is its storage, if any */
     cl_mem_object_type image_kind; /* 0 for a buffer */
     cl_mem_flags flags;
-    bool is_pooled; /* its memory goes to the context's pool */
+    bool is_unretained; /* the driver does not keep it, or its storage, for the commands in flight */
+    bool is_pooled;     /* its memory goes to the context's pool */
 } memory;
 
 extern const handle_type buffer_type, image_type, pipe_type;

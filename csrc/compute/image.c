@@ -74,15 +74,17 @@ static int core_create_image(lua_State *L) {
     return end_memory(L, self, id);
 }
 
-/* viewAsImage(buffer, type, flags, order, channelType, width) -> a 1D image over the buffer's memory */
+/* viewAsImage(buffer, type, flags, order, channelType, width, isUnretained) -> a 1D image over the buffer's
+ * memory */
 static int core_view_as_image(lua_State *L) {
-    lua_settop(L, 6);
+    lua_settop(L, 7);
     memory *self = handle_new(L, &image_type, 1);
     memory *source = handle_check(L, 1, &buffer_type);
     self->context = source->context;
     self->element = element_check(L, 2);
     self->flags = check_size(L, 3, "the flags");
     self->image_kind = CL_MEM_OBJECT_IMAGE1D_BUFFER;
+    self->is_unretained = lua_toboolean(L, 7);
     cl_image_format format = check_format(L, 4);
     cl_image_desc shape = shape_of(self->image_kind, check_size(L, 6, "the width"), 1, 1);
     shape.buffer = source->base.id;

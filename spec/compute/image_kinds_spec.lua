@@ -205,6 +205,34 @@ describe("an image over a buffer, or with layers,", function()
     assert.equal("buffer image of 1 RGBA/FLOAT", tostring(view))
   end)
 
+  for _, name in ipairs { "current", "pocl7" } do
+    it("outlasts a kernel that reads it on " .. name, function()
+      local env = drivers.env(name)
+      env.MALLOC_PERTURB_ = "165" -- so that glibc spoils what is freed
+      assert.equal("2.0\n", (compute.script([[
+        local read = kernel "kernel void k(image1d_buffer_t in, global float *out) { *out = read_imagef(in, 1).x; }"
+        local view = context:createImage1dBuffer(context:createBuffer("float", { 1, 2 }), { "R", "FLOAT" })
+        local out, gate = context:createBuffer("float", 1), context:createUserEvent()
+        queue:putTask(read:setArgs(view, out), gate, nil)
+        read:release()
+        view:release()
+        gate:setComplete()
+        print(queue:read(out)[1])
+      ]], env)))
+    end)
+  end
+
+  it("needs aligned pixels in a USE_BUFFER array, where a kernel would crash", function()
+    local output = compute.script([[
+      local host, RGBA = cl.array("float", 8), { "RGBA", "FLOAT" }
+      for _, part in ipairs { host:slice(1, 4), host:slice(4, 4) } do
+        print(pcall(context.createImage2d, context, part, 1, 1, RGBA, "USE_BUFFER"))
+        print(pcall(context.createImage1dBuffer, context, context:createBuffer(part, "USE_BUFFER"), RGBA))
+      end
+    ]], drivers.env "intel")
+    assert.matches("^" .. ("false[^\n]*multiple of 16 bytes[^\n]*\n"):rep(2) .. "true[^\n]*\ntrue", output)
+  end)
+
   it("refuses what does not fit the buffer, and a copy onto itself", function()
     local buffer, make = context:createBuffer("float", 6), context.createImage1dBuffer
     raises("24 bytes do not make", make, context, buffer, { "RGBA", "FLOAT" })

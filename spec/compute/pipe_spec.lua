@@ -4,7 +4,8 @@ local fake = require "spec.support.fake"
 
 local PROGRAM = [[
   local program = context:createProgram([=[
-    typedef struct { int id; float4 at; } Hit; typedef float real; struct Large { char bytes[4096]; };
+    typedef struct { int id; float4 at; } Hit; typedef float real;
+    struct Large { char bytes[4096]; }; struct Widest { char bytes[1024]; };
     kernel void send(write_only pipe Hit hits, write_only pipe int numbers) {
       int i = get_global_id(0);
       Hit hit = { i, (float4)(2 * i) };
@@ -62,11 +63,33 @@ buffer expected, got a pipe
     local output = compute.script(PROGRAM .. [[
       print(pcall(context.createPipe, context, "int", 0))
       print(pcall(context.createPipe, context, "int", 1 << 32))
-      print(pcall(context.createPipe, context, "int", 1 << 30))
+      print(pcall(context.createPipe, context, "int", (1 << 30) - 1))
       print(pcall(context.createPipe, context, program:getType("struct Large", { "bytes" }), 1))
+      print(pcall(context.createPipe, context, program:getType("struct Widest", { "bytes" }), 8))
     ]], drivers.env "intel")
     assert.matches("1 or more, got 0\n.*limits a pipe to 4294967295 packets"
-      .. ".*gave only %d+ bytes to a pipe of 4294967296.*4096 bytes, but a packet is limited to 1024", output)
+      .. ".*this driver's are limited to 4294967167\n.*4096 bytes, but a packet is limited to 1024\n"
+      .. ".*1024 bytes, but a packet is limited to 1024, of which this driver needs 128 spare", output)
+  end)
+
+  it("can be filled and emptied again and again", function()
+    local output = compute.script([[
+      local program = context:createProgram([=[
+        kernel void send(write_only pipe long16 to) { long16 ones = 1; write_pipe(to, &ones); }
+        kernel void count(read_only pipe long16 from, global int *n) {
+          long16 packet;
+          if (read_pipe(from, &packet) == 0) atomic_add(n, packet.sf);
+        }]=]):build "-cl-std=CL2.0"
+      for _, packets in ipairs { 1, 3, 200 } do
+        local pipe <close>, n = context:createPipe("long16", packets), context:createBuffer("int", 1)
+        for _ = 1, 3 do
+          queue:launch(program:createCLKernel "send", packets, nil, pipe)
+          queue:launch(program:createCLKernel "count", packets, nil, pipe, n)
+        end
+        print(queue:read(n)[1])
+      end
+    ]], drivers.env "intel")
+    assert.equal("3\n9\n600\n", output)
   end)
 
   it("is made, asked about and counted by the low-level calls", function()

@@ -35,7 +35,7 @@ local Sampler = {}
 
 local image = {}
 
-local CL_IMAGE_ROW_PITCH, CL_IMAGE_SLICE_PITCH = 0x1112, 0x1113
+local CL_MEM_HOST_PTR, CL_IMAGE_ROW_PITCH, CL_IMAGE_SLICE_PITCH = 0x1103, 0x1112, 0x1113
 local ADDRESSING = { NONE = 0x1130, CLAMP_TO_EDGE = 0x1131, CLAMP = 0x1132, REPEAT = 0x1133, MIRRORED_REPEAT = 0x1134 }
 local FILTERING = { NEAREST = 0x1140, LINEAR = 0x1141 }
 local NOT_OVER_SUB_BUFFERS = "this driver has no images over a sub-buffer: use a whole buffer"
@@ -147,6 +147,15 @@ local function allocate(notes, create)
   end)
 end
 
+---@param notes clinfo.ImageNotes
+---@param address integer of the USE_BUFFER array that will hold its pixels, or 0
+local function checkAligned(notes, address)
+  local size = notes.element.size
+  if address % size ~= 0 and core.notesOf(notes.context).quirks.needsAlignedHostPixels then
+    errors.raise("an image's USE_BUFFER array must start at a multiple of %d bytes, which this slice does not", size)
+  end
+end
+
 ---@param context clinfo.Context
 ---@param kind clinfo.ImageKind
 ---@param sides any[]
@@ -211,6 +220,7 @@ local function createFrom(notes, data)
       local message = "the image has %d pixels of %s (%d numbers), but the data has %d"
       errors.raise(message, count, pixel.name, count * pixel.width, array.countAs(host, pixel, "image"))
     end
+    checkAligned(notes, flags & memory.FLAGS.USE_BUFFER ~= 0 and core.address(host) or 0)
     return allocate(notes, function()
       return core.createImage(notes.context, pixel, bytes, flags, host, codes.order, codes.type, notes.kind.code,
         table.unpack(notes.sizes))
@@ -286,12 +296,15 @@ function image.createOver(context, buffer, width, given, ...)
   local notes = newNotes(context, kinds.IMAGE1D_BUFFER, sides, given, accessOver(linear, ...))
   local pixel, _, codes = notes.element, format.check(given)
   check.range(0, notes.count, buffer:getCLSize() // pixel.size, "take", "buffer")
-  if linear.start and core.notesOf(context).quirks.runsNoImagesOverSubBuffers then
+  local quirks = core.notesOf(context).quirks
+  if linear.start and quirks.runsNoImagesOverSubBuffers then
     errors.raise(NOT_OVER_SUB_BUFFERS)
   end
+  checkAligned(notes, core.info(buffer, CL_MEM_HOST_PTR, "size") or 0)
   notes.parent, notes.start = buffer, linear.start
   return allocate(notes, function()
-    return core.viewAsImage(buffer, pixel, notes.flags, codes.order, codes.type, notes.count)
+    return core.viewAsImage(buffer, pixel, notes.flags, codes.order, codes.type, notes.count,
+      quirks.retainsNoBufferImages)
   end)
 end
 

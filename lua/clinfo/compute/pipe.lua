@@ -16,8 +16,8 @@ local resource = require "clinfo.compute.resource"
 
 local pipe = {}
 
-local READ_WRITE_AND_NO_HOST_ACCESS = memory.FLAGS.READ_WRITE | 1 << 9
-local CL_MEM_SIZE = 0x1102
+local CL_MEM_HOST_NO_ACCESS = 1 << 9
+local FLAGS = memory.FLAGS.READ_WRITE | CL_MEM_HOST_NO_ACCESS
 
 ---@param context clinfo.Context
 ---@return clinfo.Device device the first that has pipes
@@ -32,20 +32,6 @@ local function checkSupport(context)
   return errors.raise("a pipe needs OpenCL 2.x, or 3.0's CL_DEVICE_PIPE_SUPPORT, which %s lacks", devices[1])
 end
 
----Intel's CPU runtime works out the size in 32 bits, and so may make a pipe far too small.
----@param notes clinfo.MemoryNotes
----@return clinfo.Pipe
-local function allocate(notes)
-  local bytes = check.bytes(notes.count, notes.element)
-  local made = core.createPipe(notes.context, notes.element, bytes, READ_WRITE_AND_NO_HOST_ACCESS, nil, notes.count)
-  local self, given = core.note(made, notes), core.info(made, CL_MEM_SIZE, "size") or 0
-  if given > 0 and given < bytes then
-    self:release()
-    errors.raise("the driver gave only %d bytes to a pipe of %d, so it cannot make one that large", given, bytes)
-  end
-  return self
-end
-
 ---@param context clinfo.Context
 ---@param typeName clinfo.TypeName
 ---@param packets integer
@@ -56,14 +42,25 @@ function pipe.create(context, typeName, packets)
   if packets > 0xFFFFFFFF then
     errors.raise("OpenCL limits a pipe to %d packets, got %d", 0xFFFFFFFF, packets)
   end
+  local quirks = core.notesOf(context).quirks
+  -- Together, the packets' padding makes the room of one more.
+  local padding = quirks.overrunsPipes and (element.size + packets - 1) // packets or 0
+  local packetSize = element.size + padding
+  local bytes = check.bytes(packets, element) + packets * padding
+  if bytes > (quirks.largestPipe or bytes) then
+    errors.raise("this pipe would take %d bytes, but this driver's are limited to %d", bytes, quirks.largestPipe)
+  end
   ---@type clinfo.MemoryNotes
   local notes = { context = context, element = element, count = packets, flags = memory.FLAGS.READ_WRITE }
   return refusal.explained(function()
-    return memory.allocate(context, allocate, notes)
+    return memory.allocate(context, function()
+      return core.note(core.createPipe(context, element, bytes, FLAGS, nil, packetSize, packets), notes)
+    end)
   end, function()
     local most = device.pipeMaxPacketSize
-    if most and element.size > most then
-      return ("a %s has %d bytes, but a packet is limited to %d"):format(element.name, element.size, most)
+    if most and packetSize > most then
+      local cause = element.size <= most and (", of which this driver needs %d spare"):format(padding) or ""
+      return ("a %s has %d bytes, but a packet is limited to %d%s"):format(element.name, element.size, most, cause)
     end
     return memory.excess(context, element, packets)
   end)

@@ -20,6 +20,10 @@ local neutral = require "clinfo.base.neutral"
 ---@field misplacesSubBuffersInImageCopies? boolean a copy from one to an image reads at the wrong offset
 ---@field misplacesRowLayers? boolean a map or a copy of a 1D image array takes the wrong layers
 ---@field movesNoBufferImages? boolean a transfer of a 1D buffer image crashes, or moves the wrong bytes
+---@field retainsNoBufferImages? boolean it frees a 1D buffer image that a kernel in flight still uses
+---@field needsAlignedHostPixels? boolean a kernel crashes on an image over USE_HOST_PTR memory with unaligned pixels
+---@field overrunsPipes? boolean kernels use the room of one packet more than it allocates for a pipe
+---@field largestPipe? integer bytes; past them the size that it allocates wraps around
 ---@field runsNoImagesOverSubBuffers? boolean it makes such an image, and fails every launch with it
 ---@field takesAnyImageFormat? boolean it makes an image in a format that it does not list, and kernels read zeros
 ---@field movesNoImagesOnSubDevices? boolean any transfer of one crashes there
@@ -62,6 +66,7 @@ local DRIVERS = {
   clover = { name = "Clover", platform = "Clover", inPlatformVersion = "Mesa (%S+)" },
   oclgrind = { name = "Oclgrind", platform = "Oclgrind", inPlatformVersion = "Oclgrind (%S+)" },
   rusticl = { name = "rusticl", platform = "rusticl" },
+  intel = { name = "Intel's CPU runtime", platform = "Intel(R) OpenCL" },
   nvidia = { name = "NVIDIA", platform = "NVIDIA CUDA" },
   apple = { name = "Apple", platform = "Apple" },
 }
@@ -95,6 +100,7 @@ local FAULTS = {
   { DRIVERS.pocl, "longestKernelName", value = 252, seen = { "3.1", "3.1" }, mended = "7.1", refuses = true },
   { DRIVERS.pocl, "missesImagesBehindTypedefs", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "missesSamplersBehindTypedefs", seen = { "3.1", "7.1" } },
+  { DRIVERS.pocl, "retainsNoBufferImages", seen = { "3.1", "7.1" } },
   { DRIVERS.pocl, "trustsBinaries", value = "pocl", seen = { "3.1", "7.1" }, refuses = true },
   { DRIVERS.pocl, "movesNoBufferImages", seen = { "3.1", "3.1" }, mended = "7.1" },
   { DRIVERS.pocl, "movesNoImagesOnSubDevices", seen = { "3.1", "7.1" }, refuses = true },
@@ -143,6 +149,10 @@ local FAULTS = {
   { DRIVERS.oclgrind, "missesSamplersBehindTypedefs", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "needsSource", seen = { "21.10", "21.10" } },
   { DRIVERS.oclgrind, "takesAnyImageFormat", seen = { "21.10", "21.10" }, refuses = true },
+
+  { DRIVERS.intel, "largestPipe", value = 0xFFFFFF7F, type = "CPU", seen = { "2026.22", "2026.22" }, refuses = true },
+  { DRIVERS.intel, "needsAlignedHostPixels", type = "CPU", seen = { "2026.22", "2026.22" }, refuses = true },
+  { DRIVERS.intel, "overrunsPipes", type = "CPU", seen = { "2026.22", "2026.22" } },
 
   { DRIVERS.nvidia, "failsOnLongFills", seen = { "580.178", "580.178" } },
   { DRIVERS.nvidia, "failsWithoutParameters", seen = { "580.178", "580.178" } },
