@@ -1,4 +1,5 @@
 /* Files, folders and the standard streams, for the Lua side. */
+#include <errno.h>
 #include <string.h>
 
 #include "base/values.h"
@@ -157,6 +158,18 @@ static int core_touch_file(lua_State *L) {
     return 0;
 }
 
+/* Streams pass between Lua and the core, and one from another C library would hang or crash it. Windows has
+ * several such libraries, each with an errno of its own. */
+static void check_c_library(lua_State *L) {
+    errno = EDOM;
+    int count = luaL_fileresult(L, false, NULL);
+    if (lua_tointeger(L, -1) != EDOM)
+        fail(L,
+             "clinfo and this Lua were built with different C libraries, such as UCRT and msvcrt; build both "
+             "with the same compiler");
+    lua_pop(L, count);
+}
+
 void open_files(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"isTerminal", core_is_terminal},
@@ -176,5 +189,6 @@ void open_files(lua_State *L) {
         {"touchFile", core_touch_file},
         {NULL, NULL},
     };
+    check_c_library(L);
     luaL_setfuncs(L, functions, 0);
 }

@@ -82,6 +82,15 @@ describe("on Windows,", function()
     assertWorks(tree)
   end)
 
+  it("a core that is linked with another C library than Lua's says so", function()
+    windows.need()
+    local folder = run.tempdir()
+    local objects = [[$(find "$BUILD/csrc" -name '*.o' ! -name preload.o)]]
+    windows.compile(objects .. " -shared $LUA_LIBS -lucrt -static-libgcc -ladvapi32 -lsetupapi", folder .. "/clinfo.dll")
+    local result = run.script("cl.isAvailable()", { env = { [run.LUA_CPATH] = folder .. "/?.dll" } })
+    assert.matches("built with different C libraries", result.stderr)
+  end)
+
   it("a host runs with the module linked into it", function()
     windows.need()
     local folder = run.tempdir()
