@@ -121,6 +121,12 @@ describe("the doctor on Windows", function()
     assert.equal(windows.path(path) .. " ", listed())
   end)
 
+  it("finds nothing wrong with a driver that is registered in two spellings", function()
+    prepare()
+    import { VENDORS, good, dword(0), good:gsub("\\", "/"):upper(), dword(0) }
+    assert.equal("", (examine()))
+  end)
+
   it("says to install the graphics driver when none is registered", function()
     prepare()
     local summary, first = examine()
