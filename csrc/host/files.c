@@ -162,7 +162,7 @@ static int core_touch_file(lua_State *L) {
  * several such libraries, each with an errno of its own. */
 static void check_c_library(lua_State *L) {
     errno = EDOM;
-    int count = luaL_fileresult(L, false, NULL);
+    int count = luaL_fileresult(L, false, NULL); /* its text is not used */
     if (lua_tointeger(L, -1) != EDOM)
         fail(L,
              "clinfo and this Lua were built with different C libraries, such as UCRT and msvcrt; build both "

@@ -12,6 +12,7 @@ describe("for Lua 5.5, make", function()
     assert.equal(0, made.status, made.stderr)
     assert.equal("5.5\n", run.command({ "ls", tree .. "/lib/lua" }).stdout)
     local options = { env = { [run.LUA_PATH] = "", [run.LUA_CPATH] = "" }, cwd = tree }
-    assert.matches(cl.listCLDevices()[1].name, run.command({ tree .. "/bin/lua-clinfo", "-l" }, options).stdout, 1, true)
+    local listing = run.command({ tree .. "/bin/lua-clinfo", "-l" }, options).stdout
+    assert.matches(cl.listCLDevices()[1].name, listing, 1, true)
   end)
 end)

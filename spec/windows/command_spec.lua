@@ -39,8 +39,8 @@ describe("on Windows, lua-clinfo", function()
   end)
 
   it("finds its arguments after the interpreter's own", function()
-    local result = run.command({ run.lua, "-W", "-e", "x = 1", command.path, "--select", "name=日本" }, { env = machine() })
-    assert.matches("^0:0\t", result.stdout)
+    local argv = { run.lua, "-W", "-e", "x = 1", command.path, "--select", "name=日本" }
+    assert.matches("^0:0\t", run.command(argv, { env = machine() }).stdout)
   end)
 
   it("reads files and folders whose paths have spaces, any letters and either slash", function()
@@ -162,7 +162,8 @@ describe("on Windows, lua-clinfo --exec", function()
 
   it("looks in the current folder only when told to, and says why a program cannot be run", function()
     local missing = exec({ "show" }, "in its folder")
-    assert.same({ 127, "lua-clinfo: cannot run 'show': No such file or directory\n" }, { missing.status, missing.stderr })
+    assert.same({ 127, "lua-clinfo: cannot run 'show': No such file or directory\n" },
+      { missing.status, missing.stderr })
     assert.equal(TAIL, exec({ ".\\show" }, "in its folder").stdout)
     assert.equal(126, exec({ "./LICENSE" }).status)
   end)

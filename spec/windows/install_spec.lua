@@ -13,9 +13,11 @@ end
 -- With nothing that leads to this checkout.
 local function assertWorks(tree)
   local env, folder = fake.env(broken.driver "Installed"), run.tempdir()
-  env[run.LUA_PATH], env[run.LUA_CPATH], env.WINEPATH = false, false, os.getenv "PATH" .. ";" .. windows.path(tree .. "/bin")
+  env[run.LUA_PATH], env[run.LUA_CPATH] = false, false
+  env.WINEPATH = os.getenv "PATH" .. ";" .. windows.path(tree .. "/bin")
   local options = { env = env, cwd = folder }
-  assert.equal("0:0\tInstalled GPU\n", succeed({ "wine", "cmd", "/c", "lua-clinfo", "--select", "gpu, name=inst" }, options))
+  local chosen = succeed({ "wine", "cmd", "/c", "lua-clinfo", "--select", "gpu, name=inst, mem >= 1" }, options)
+  assert.equal("0:0\tInstalled GPU\n", chosen)
   assert.equal(1, run.command({ "wine", "cmd", "/c", "lua-clinfo", "--select", "cpu" }, options).status)
   env[run.LUA_PATH] = windows.path(tree .. "/share/lua/5.4/?.lua;" .. tree .. "/share/lua/5.4/?/init.lua")
   env[run.LUA_CPATH] = windows.path(tree .. "/lib/lua/5.4/?.dll")
@@ -39,9 +41,9 @@ local STAND_INS = {
     for line in io.lines(arg[0] .. ".plan") do assert(line == "" or os.execute(line), line) end]],
 }
 
--- Starts LuaRocks. For Windows it comes with an md5sum.exe. It tells a folder from a file by an errno that Wine does not
--- give, and without those two functions it asks lfs. Setting permissions takes several processes a file, which under
--- Wine do nothing.
+-- Starts LuaRocks. For Windows it comes with an md5sum.exe. It tells a folder from a file by an errno that Wine does
+-- not give, and without those two functions it asks lfs. Setting permissions takes several processes a file, which
+-- under Wine do nothing.
 local LUAROCKS = [[
   local home = os.getenv "CLINFO_TOOLS" .. "/ports/luarocks"
   package.path = home .. "/share/lua/5.5/?.lua;" .. home .. "/share/lua/5.5/?/init.lua"
@@ -77,8 +79,8 @@ describe("on Windows,", function()
       LUAROCKS_CONFIG = run.write(tools .. "/config.lua", config),
       WINEPATH = windows.path(tools) .. ";" .. lua,
     }
-    succeed({ run.lua, run.write(tools .. "/start.lua", LUAROCKS), "make", "--deps-mode=none", "--tree", windows.path(tree),
-      "OPENCL_INCDIR=" .. windows.path(run.build .. "/include") }, { env = env })
+    succeed({ run.lua, run.write(tools .. "/start.lua", LUAROCKS), "make", "--deps-mode=none",
+      "--tree", windows.path(tree), "OPENCL_INCDIR=" .. windows.path(run.build .. "/include") }, { env = env })
     assertWorks(tree)
   end)
 
@@ -86,7 +88,8 @@ describe("on Windows,", function()
     windows.need()
     local folder = run.tempdir()
     local objects = [[$(find "$BUILD/csrc" -name '*.o' ! -name preload.o)]]
-    windows.compile(objects .. " -shared $LUA_LIBS -lucrt -static-libgcc -ladvapi32 -lsetupapi", folder .. "/clinfo.dll")
+    local libraries = " $LUA_LIBS -lucrt -static-libgcc -ladvapi32 -lsetupapi"
+    windows.compile("-shared " .. objects .. libraries, folder .. "/clinfo.dll")
     local result = run.script("cl.isAvailable()", { env = { [run.LUA_CPATH] = folder .. "/?.dll" } })
     assert.matches("built with different C libraries", result.stderr)
   end)

@@ -81,7 +81,9 @@ end)
 
 describe("on Windows, cl.initialize with isolate", function()
   local START = [[
-    for _, culprit in ipairs(cl.initialize { isolate = true, timeout = 2 }) do print(culprit.library, culprit.reason) end
+    for _, culprit in ipairs(cl.initialize { isolate = true, timeout = 2 }) do
+      print(culprit.library, culprit.reason)
+    end
     for _, platform in ipairs(cl.listCLPlatforms()) do print(platform.name) end]]
 
   it("leaves out the drivers that fail, also at exit, and goes on with the others in this process", function()

@@ -43,8 +43,10 @@ end
 
 ---@param words string[]?
 ---@param reason string?
+---@return any never
 local function failToStart(words, reason)
-  errors.raise("cannot start %s to try the OpenCL drivers in: %s", words and printable(words[1]) or "a process", reason)
+  local program = words and printable(words[1]) or "a process"
+  return errors.raise("cannot start %s to try the OpenCL drivers in: %s", program, reason)
 end
 
 ---@param work clinfo.Job
