@@ -1,5 +1,6 @@
 local cl = require "clinfo"
 local compute = require "spec.support.compute"
+local drivers = require "spec.support.drivers"
 local fake = require "spec.support.fake"
 
 describe("cl.getErrorCode", function()
@@ -70,6 +71,13 @@ describe("cl.getErrorCode", function()
     local event = context:createUserEvent()
     event:setStatus(-5)
     assert.same({ -5, "CL_OUT_OF_RESOURCES" }, (codeOf(event.isComplete, event)))
+  end)
+
+  it("does not take a device's address for a line of the script", function()
+    assert.equal("-42\t-42\n", (compute.script([[
+      local _, message = pcall(context.createProgram, context, { [context.device] = "garbage" })
+      print(cl.getErrorCode(message), (cl.getErrorCode(message:match "the binary for device 0:0: .*")))
+    ]], drivers.env "rusticl")))
   end)
 
   it("is nil for a mistake that quotes a code", function()

@@ -22,15 +22,28 @@ local LEADS = {
 -- A line that explains a refusal, and then the call. A line that ends in a colon leads into a log instead.
 local EXPLAINED = "^[^\n]*[^:\n]\n" .. CALL .. STATUS .. "$"
 
----The message without a traceback, and without the lines that it blames: `error` and `coroutine.wrap` add to those.
----@param message string
----@return string
-local function bare(message)
-  local text, count = message:gsub("\nstack traceback:\n.*", ""):gsub("^[^\n]-:[0-9]+: ", "")
-  while count > 0 do
-    text, count = text:gsub('^%[string "[^\n]-"%]', "chunk"):gsub("^[A-Za-z]?:?[^:\n]*:[0-9]+: ", "")
+---@param text string
+---@return string? digits of the code that it starts with
+local function leadingCode(text)
+  local digits
+  for _, lead in ipairs(LEADS) do
+    digits = digits or (text .. "\n"):match("^" .. lead .. STATUS .. "\n")
   end
-  return text
+  return digits
+end
+
+---Takes off the lines that a message blames, to which `error` and `coroutine.wrap` add. It goes one at a time, since
+---"device 0:0: " looks like such a line.
+---@param message string
+---@return string? digits
+local function findCode(message)
+  local text = message:gsub("\nstack traceback:\n.*", "")
+  local digits, place = leadingCode(text) or text:match(EXPLAINED), "^[^\n]-:[0-9]+: "
+  while not digits and text:find(place) do
+    text = text:gsub(place, ""):gsub('^%[string "[^\n]-"%]', "chunk")
+    digits, place = leadingCode(text), "^[A-Za-z]?:?[^:\n]*:[0-9]+: "
+  end
+  return digits
 end
 
 ---The name of an OpenCL error code.
@@ -44,11 +57,7 @@ end
 ---@return integer? code
 ---@return string? name
 function codes.inMessage(message)
-  local text, digits = type(message) == "string" and bare(message) or "", nil
-  for _, lead in ipairs(LEADS) do
-    digits = digits or (text .. "\n"):match("^" .. lead .. STATUS .. "\n")
-  end
-  local code = math.tointeger(neutral.tonumber(digits or text:match(EXPLAINED) or ""))
+  local code = math.tointeger(neutral.tonumber(type(message) == "string" and findCode(message) or ""))
   if not code then
     return nil
   end
