@@ -185,6 +185,27 @@ function errors.hasKeysOnly(value)
   return rawget(value, 1) == nil and next(value) ~= nil
 end
 
+---Raises unless a table has just the items 1 to n. `ipairs` would stop at a misspelt variable, and pass over a name.
+---@generic T: table
+---@param list T
+---@param what string names it in the message
+---@return T
+function errors.checkList(list, what)
+  local count = 0
+  for key in pairs(list) do
+    count = count + 1
+    if math.type(key) ~= "integer" then
+      errors.raise("%s must be a list, but one item has the key '%s'", what, printable(neutral.tostring(key)))
+    end
+  end
+  for position = 1, count do
+    if list[position] == nil then
+      errors.raise("%s must be a list without gaps, but item %d is nil", what, position)
+    end
+  end
+  return list
+end
+
 ---Checks a table of options against the Lua type of each known one.
 ---@param options table?
 ---@param known table<string, string>

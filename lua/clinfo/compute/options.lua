@@ -10,6 +10,9 @@ local words = require "clinfo.compute.build.words"
 
 local options = {}
 
+-- PoCL crashes on a much longer one.
+local LONGEST_HEADER_NAME = 255
+
 ---@param value string|number|boolean
 ---@return string
 local function spell(value)
@@ -50,7 +53,9 @@ local function addHeaders(request, headers)
   request.headers = request.headers or {}
   for name, source in next, headers do
     local path = "/" .. errors.checkType(name, "string", "a header's name"):gsub("\\", "/") .. "/"
-    if path:find "/%.?%.?/" or path:find "[\0-\31:]" then
+    if #name > LONGEST_HEADER_NAME then
+      errors.raise("a header's name may have at most %d bytes, got one of %d", LONGEST_HEADER_NAME, #name)
+    elseif path:find "/%.?%.?/" or path:find "[\0-\31:>]" then
       errors.raise("a header's name must be a relative path without '.' or '..', such as 'math/real.h', got '%s'",
         printable(name))
     end

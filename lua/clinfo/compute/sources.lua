@@ -165,13 +165,27 @@ local function devicesToLink(context, inputs, wanted)
   return devices
 end
 
+---rusticl never returns from a link that has one program twice.
+---@param inputs clinfo.Program[]
+---@return clinfo.Program[]
+local function withoutRepeats(inputs)
+  local list, seen = {}, {}
+  for _, input in ipairs(inputs) do
+    list[#list + 1], seen[input] = not seen[input] and input or nil, true
+  end
+  return list
+end
+
 ---@param context clinfo.Context
 ---@param programs clinfo.Program|clinfo.Program[]
----@param given any the linker's options, and the devices to link for
+---@param ... any the linker's options, and the devices to link for
 ---@return clinfo.Program
-function sources.link(context, programs, given)
-  local notes, request = core.check(context, "context"), options.read(given)
-  local inputs = type(programs) == "table" and table.move(programs, 1, #programs, 1, {}) or { programs }
+function sources.link(context, programs, ...)
+  if core.typeOf((...)) == "program" then
+    errors.raise "link takes its programs in one list, as in context:link { first, second }"
+  end
+  local notes, request = core.check(context, "context"), options.read(...)
+  local inputs = type(programs) == "table" and errors.checkList(programs, "the programs") or { programs }
   if inputs[1] == nil then
     errors.raise "link needs a list of at least one compiled program"
   elseif request.hasDefines or request.headers or request.listener then
@@ -184,7 +198,8 @@ function sources.link(context, programs, given)
       errors.raise("%s has no linker (CL_DEVICE_LINKER_AVAILABLE): it runs only finished binaries", device)
     end
   end
-  return lineage.adopt(context, linker.link(context, devices, inputs, (options.parse(request, notes.quirks))))
+  local words = options.parse(request, notes.quirks)
+  return lineage.adopt(context, linker.link(context, devices, withoutRepeats(inputs), words))
 end
 
 return sources

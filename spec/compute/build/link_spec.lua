@@ -74,15 +74,37 @@ describe("compiling and linking", function()
   end)
 
   onEach(ALL, "never reads a file in place of a given header", function(env)
-    env.FOLDER = run.tempdir()
-    run.write(env.FOLDER .. "/a.h", "#define V 1")
-    run.write(env.FOLDER .. "/k.cl", '#include "a.h"\nkernel void k(global int *o) { *o = V; }')
-    local output = script([[
-      local program = context:createProgramFromFiles(os.getenv "FOLDER" .. "/k.cl")
-      local isCompiled, refusal = pcall(program.compile, program, { headers = { ["a.h"] = "#define V 2" } })
-      print(context.device.platform.name, isCompiled and result(context:link(program)) or refusal)
-    ]], env)
-    assert.matches(output:find "^NVIDIA" and "/a.h instead of the given header" or "\t2\n$", output)
+    local folder = run.tempdir()
+    run.write(folder .. "/a.h", "#define V 1")
+    run.write(folder .. "/k.cl", '#include "a.h"\nkernel void k(global int *o) { *o = V; }')
+    run.write(folder .. "/angled.cl", "#include <a.h>\nkernel void k(global int *o) { *o = V; }")
+    for _, case in ipairs {
+      { ("createProgramFromFiles %q"):format(folder .. "/k.cl") },
+      { 'createProgramFromFiles "k.cl"', cwd = folder },
+      { 'createProgram(io.open "k.cl")', cwd = folder },
+      { ("createProgramFromFiles %q"):format(folder .. "/angled.cl") },
+    } do
+      local output = run.script(([[
+        local context = cl.createContext()
+        local queue = context:createCommandQueue()
+        %s local program = context:%s
+        local isCompiled, refusal = pcall(program.compile, program, { headers = { ["a.h"] = "#define V 2" } })
+        print(context.device.platform.name, isCompiled and result(context:link(program)) or refusal)
+      ]]):format(PRELUDE, case[1]), { env = env, cwd = case.cwd }).stdout
+      assert.matches(output:find "^NVIDIA" and "/a.h instead of the given header" or "\t2\n$", output)
+    end
+  end)
+
+  onEach(ALL, "takes a program that is listed twice as one", function(env)
+    assert.equal("3\n", script([[
+      local callee = compile(CALLEE, { V = 2 })
+      print(result(context:link { callee, compile(CALLER), callee }))
+    ]], env))
+  end)
+
+  onEach({ "pocl", "intel" }, "shows the options that the linker refuses", function(env)
+    assert.matches("CL_INVALID_LINKER_OPTIONS.*\nthe options were: %-bogus\n$",
+      script('print(failure(context.link, context, compile(CALLEE, "-DV=1"), "-bogus"))', env))
   end)
 
   onEach(ALL, "names the file and line of a compile error, also in a given header", function(env, driver)
@@ -299,6 +321,9 @@ describe("a mistake in compiling or linking", function()
   it("names the program that cannot be linked", function()
     local fresh, linked = context:createProgram "mistake", context:link { caller, callee }
     raises("at least one compiled program", context.link, context, {})
+    raises("in one list, as in context:link { first, second }", context.link, context, caller, callee)
+    raises("must be a list without gaps, but item 2 is nil", context.link, context, { caller, nil, callee })
+    raises("one item has the key 'options'", context.link, context, { caller, callee, options = "-create-library" })
     raises("program expected, got a string", context.link, context, { caller, CALLEE })
     raises("program 2 is not compiled: call compile() first", context.link, context, { caller, fresh })
     raises("mistake", fresh.compile, fresh)
@@ -325,6 +350,7 @@ describe("a mistake in compiling or linking", function()
     for _, name in ipairs { "", "/etc/a.h", "../a.h", "sub/../../a.h", "..\\a.h", "C:a.h", "a\0.h", "sub/" } do
       raises("must be a relative path", caller.compile, caller, { headers = { [name] = "" } })
     end
+    raises("at most 255 bytes", caller.compile, caller, { headers = { [("abc/"):rep(1500) .. "a.h"] = "" } })
     raises("a header's name must be a string", caller.compile, caller, { headers = { "#define A" } })
     raises("header 'a.h' must be a string, got 1", caller.compile, caller, { headers = { ["a.h"] = 1 } })
     raises("header 'a.h' has a NUL byte", caller.compile, caller, { headers = { ["a.h"] = "#\0d\0" } })

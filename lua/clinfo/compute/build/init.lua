@@ -12,6 +12,10 @@ local text = require "clinfo.compute.build.text"
 
 local build = {}
 
+-- CL_INVALID_BUILD_OPTIONS, CL_INVALID_COMPILER_OPTIONS and CL_INVALID_LINKER_OPTIONS. Intel's linker logs garbage for
+-- the option that it refuses.
+local REFUSED_OPTIONS = { [-43] = true, [-66] = true, [-67] = true }
+
 ---The notes of a program that has not been built.
 ---@param context clinfo.Context
 ---@param devices clinfo.Device[]
@@ -119,7 +123,7 @@ local function recipeFor(notes, words, folders, given)
     table.move(joined.folders, 1, #joined.folders, #all + 1, all)
   end
   if given and core.notesOf(notes.context).quirks.prefersHeaderFiles then
-    refuseHidden(given, all)
+    refuseHidden(given, { ".", table.unpack(all) })
   end
   local source = given and text.toCompile(notes.context, joined, words, given) or joined.text
   local recipe, contents = compiler.recipe(source, words, all, given)
@@ -230,11 +234,14 @@ end
 ---@param call string
 ---@param status integer
 ---@param log string
----@param words string[] the options, which are shown in place of an empty log
+---@param words string[] the options, which are shown if they are refused or the log is empty
 ---@return any never
 function build.raise(call, status, log, words)
-  log = log ~= "" and log or "the options were: " .. table.concat(words, " ")
-  return errors.raise("%s: %s\n%s", call, errors.status(status), (log:gsub("\r", ""):gsub("[^\n\t]+", printable)))
+  local lines = { ("%s: %s"):format(call, errors.status(status)), log ~= "" and log or nil }
+  if words[1] and (log == "" or REFUSED_OPTIONS[status]) then
+    table.insert(lines, "the options were: " .. table.concat(words, " "))
+  end
+  return errors.raise("%s", (table.concat(lines, "\n"):gsub("\r", ""):gsub("[^\n\t]+", printable)))
 end
 
 return build

@@ -76,7 +76,8 @@ function text.join(context, sources, paths)
   return { text = traps(context) .. table.concat(parts, "\n"), pieces = pieces, folders = folders }
 end
 
----The text for `compile`, in which a given header hides a file of the same name.
+---The text for `compile`, in which a given header hides a file of the same name. Each is included in the way
+---that finds it first: Mesa would take `"name"` from the working folder, and Intel `<name>` from an `-I` folder.
 ---@param context clinfo.Context
 ---@param joined clinfo.JoinedSource
 ---@param words string[] the options
@@ -86,14 +87,16 @@ function text.toCompile(context, joined, words, given)
   local names, identity = {}, { joined.text, table.concat(words, " ") }
   for _, name in ipairs(sortedKeys(given)) do
     table.insert(identity, given[name])
+    names[name] = name
     for _, folder in ipairs(joined.folders) do
       names[folder .. "/" .. name] = name
     end
   end
-  local result = joined.text:gsub(INCLUDE, function(start, path)
-    return names[path] and start .. names[path] .. '"'
+  local quirks = core.notesOf(context).quirks
+  local result = joined.text:gsub('(#[ \t]*include[ \t]*)["<]([^">\r\n]+)[">]', function(start, path)
+    return names[path] and start .. (quirks.headerFolder and "<%s>" or '"%s"'):format(names[path])
   end)
-  if core.notesOf(context).quirks.mixesSpirvVersions then
+  if quirks.mixesSpirvVersions then
     -- A signed sum needs the highest version. The function must not be static, or it would be dropped.
     return ("%s\n\nint clinfo_%s(int clinfo_x) { return clinfo_x + 1; }"):format(result,
       core.checksum(table.concat(identity, "\0")))
