@@ -57,6 +57,34 @@ describe("queue:tuneProgram", function()
       output("print(pcall(tune, { defines = billion, seconds = 0 }))", fake.machine { buildError = "broken" }))
   end)
 
+  it("gives up after 8 variants that have the same mistake in the kernel's name or arguments", function()
+    for mistake, reason in pairs {
+      ['source = "kernel void kay() {}"'] = "unknown kernel 'k'",
+      ["arguments = { m = 1 }"] = "unknown argument 'm'",
+      ["arguments = {}"] = "takes 1 argument%(s%), but 'arguments' has 0",
+      ["arguments = { 1, m = 1 }"] = "one item has the key 'm'",
+      ['arguments = { "one" }'] = "argument 1 %(int n%)",
+    } do
+      local code = ([[
+        local options = { %s, defines = billion, globalSize = 512, seconds = math.huge }
+        options.source = options.source or "kernel void k(int n) {}"
+        print(pcall(tune, options))]]):format(mistake)
+      assert.matches("of 8 that were tried\n[^\n]*%(and 7 more%) cannot launch: [^\n]*" .. reason, output(code))
+    end
+  end)
+
+  it("does not give up on variants that fail their check, or whose arguments are wrong in different ways", function()
+    assert.equal("30\t30\n", output [[
+      local calls = 0
+      local function count() calls = calls + 1; return calls == 30 end
+      local function tried(options)
+        calls, options.source, options.defines, options.seconds = 0, "kernel void k(int n) {}", billion, 29.5
+        return #select(2, tune(options))
+      end
+      print(tried { arguments = { 1 }, check = count },
+        tried { arguments = function() count(); return { [calls >= 30 and "n" or "m" .. calls % 2] = 1 } end })]])
+  end)
+
   it("gives new variants a local size each, and the last quarter of the time to the other sizes", function()
     assert.equal("15\t8\n", output [[
       local sizesOf, most = {}, 0
@@ -144,5 +172,7 @@ describe("queue:tuneProgram", function()
     local watched = 'require("clinfo.core").isTerminal = function() return true end; '
     local _, shown = fake.run(watched .. code, fake.machine {})
     assert.equal(last .. "\r" .. (" "):rep(#last) .. "\r", shown:sub(-2 * #last - 2))
+    local failing = watched .. PRELUDE .. "pcall(tune, { defines = billion })"
+    assert.matches("tuning k: none works yet", select(2, fake.run(failing, fake.machine { buildError = "broken" })))
   end)
 end)

@@ -142,6 +142,8 @@ describe("queue:tuneProgram", function()
       ["needs the option 'globalSize'"] = { globalSize = false },
       ["'seconds' must be 0 or more"] = { seconds = 0 / 0 },
       ["'COST' needs a list of one value or more"] = { defines = { COST = {} } },
+      ["the values of 'COST' must be a list without gaps"] = { defines = { COST = { 1, nil, 3 } } },
+      ["one item has the key 'to'"] = { defines = { COST = { 1, to = 8 } } },
       ["the defines go by name"] = { defines = { 1, 2 } },
       ["the value of COST has a space"] = { defines = { COST = { 1, "1 + 1" } } },
       ["the build option -I needs a value"] = { options = "-I" },
@@ -224,7 +226,9 @@ describe("queue:tuneProgram with cache = true", function()
   local folder
   before_each(function()
     folder = run.tempdir()
-    run.write(folder .. "/k.cl", '#include "k.h"\nkernel void k(global int *a) { *a = V + BASE; }')
+    run.write(folder .. "/k.cl", [[#include "k.h"
+      struct S { int more; };
+      kernel void k(global int *a, struct S s) { *a = V + BASE + s.more; }]])
     run.write(folder .. "/k.h", "#define BASE 10\n")
   end)
 
@@ -237,14 +241,15 @@ describe("queue:tuneProgram with cache = true", function()
       function compiler.run(...) compiled = compiled + 1; return compile(...) end
       local a = context:createBuffer("int", 1)
       local best, sweep = queue:tuneProgram { files = { %q }, kernel = "k", defines = { V = { 1, 2, 3 } }, cache = true,
-        globalSize = 1, arguments = { a = a }, check = function(d) checks = checks + 1; return d.V == 2 end }
+        globalSize = 1, arguments = { a = a, s = { more = 0 } },
+        check = function(d) checks = checks + 1; return d.V == 2 end }
       queue:launch(best.kernel, best.globalSize, best.localSize)
       print(queue:read(a)[1], sweep.cached, checks, compiled)
     ]]):format(folder .. "/k.cl")
-    assert.equal("12\tfalse\t3\t4\n", (compute.script(code, env)))
+    assert.equal("12\tfalse\t3\t8\n", (compute.script(code, env)))
     assert.equal("12\ttrue\t0\t0\n", (compute.script(code, env)))
     assert.equal(2, #filesIn(env.CLINFO_CACHE))
     run.write(folder .. "/k.h", "#define BASE 20\n")
-    assert.equal("22\tfalse\t3\t4\n", (compute.script(code, env)))
+    assert.equal("22\tfalse\t3\t8\n", (compute.script(code, env)))
   end)
 end)

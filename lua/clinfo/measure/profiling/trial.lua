@@ -1,5 +1,6 @@
 -- One way to launch a kernel, run again and again for its times on the device.
 local core = require "clinfo.core"
+local errors = require "clinfo.errors"
 local named = require "clinfo.compute.named"
 local statistics = require "clinfo.measure.profiling.statistics"
 local time = require "clinfo.measure.profiling.time"
@@ -65,8 +66,10 @@ end
 ---@param arguments table
 ---@return { n: integer, [integer]: any }
 function trial.arguments(kernel, arguments)
-  if arguments[1] == nil and next(arguments) then
+  if arguments[1] == nil and type(next(arguments)) == "string" then
     return table.pack(named.inOrder(kernel, arguments))
+  elseif #errors.checkList(arguments, "arguments in order") ~= kernel.numArgs then
+    errors.raise("kernel '%s' takes %d argument(s), but 'arguments' has %d", kernel.name, kernel.numArgs, #arguments)
   end
   return table.pack(table.unpack(arguments))
 end

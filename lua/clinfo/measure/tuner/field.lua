@@ -26,6 +26,9 @@ local SEARCH_SHARE = 0.75
 -- While nothing has worked, the time limit waits for so many tries.
 local LEAST_TRIES = 20
 
+-- So many variants that refuse the kernel's name or arguments in the same words show a mistake in the call.
+local MOST_MISUSED = 8
+
 local MOST_SHOWN = 999999
 
 ---@param each clinfo.Variant?
@@ -40,10 +43,27 @@ local function elapsed(self)
   return core.clock() - self.started
 end
 
+---Whether all the variants that have built, and enough of them, were refused for the same mistake.
+---@param self clinfo.Field
+---@return boolean
+local function isMistaken(self)
+  local count, shared = 0, nil
+  for _, each in ipairs(self.variants) do
+    if each.isBuilt then
+      count, shared = count + 1, shared or each.misuse
+      if each.times or not each.misuse or each.misuse ~= shared then
+        return false
+      end
+    end
+  end
+  return count >= MOST_MISUSED
+end
+
 ---@param self clinfo.Field
 ---@return boolean
 local function isOver(self)
   return elapsed(self) > self.job.seconds and (timeOf(self.variants[1]) ~= nil or self.tries >= LEAST_TRIES)
+    or isMistaken(self)
 end
 
 ---@return integer? place of the first variant that has local sizes left
@@ -79,7 +99,8 @@ local function show(self, line)
   local job, done, best = self.job, #self.variants, timeOf(self.variants[1])
   local atThisPace = done > 0 and elapsed(self) > 0 and done * job.seconds / elapsed(self) or math.huge
   local total = math.max(math.ceil(math.min(job.space.count, atThisPace, MOST_SHOWN)), done)
-  line:show("tuning " .. job.given.kernel .. (best and neutral.format(": %.4g ms so far", best) or ""), done, total)
+  local state = best and neutral.format(": %.4g ms so far", best) or done > 1 and ": none works yet" or ""
+  line:show("tuning " .. job.given.kernel .. state, done, total)
 end
 
 ---Tries the local sizes of one variant. A new one gets as long for that as its build took, and one size at least.

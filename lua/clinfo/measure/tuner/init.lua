@@ -57,7 +57,7 @@ local function recall(job, key)
 end
 
 ---Remembers the winner, unless a file was saved during the search. It is built once more, into the program cache,
----which the other variants stay out of.
+---which the other variants stay out of. Setting its arguments adds the layouts of their structs to that entry.
 ---@param job clinfo.TuningJob
 ---@param key string
 ---@param rows clinfo.ProgramSweep
@@ -67,7 +67,7 @@ local function remember(job, key, rows, isComplete)
   if program and memo.keyOf(job, program) == key then
     memo.store(job, key, rows[1], rows.untried, isComplete)
     local again = variant.new(job, rows[1].defines)
-    again:open(true)
+    ready(again, rows[1], true)
     again:close()
   end
 end

@@ -155,7 +155,7 @@ end
 ---@return (string|number|boolean)[] values without repeats
 local function checkValues(name, given)
   local list, values, seen = type(given) == "table" and given or { given }, {}, {}
-  if list[1] == nil then
+  if errors.checkList(list, ("the values of '%s'"):format(printable(name)))[1] == nil then
     errors.raise("the define '%s' needs a list of one value or more", printable(name))
   end
   for _, value in ipairs(list) do

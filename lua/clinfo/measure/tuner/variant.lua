@@ -13,6 +13,8 @@ local trial = require "clinfo.measure.profiling.trial"
 ---@field localSize? clinfo.Size the fastest so far
 ---@field times? clinfo.ProfilingInfo with that size; nil unless it works
 ---@field reason? string why it last failed
+---@field misuse? string that reason, if it is the kernel's name or arguments that are wrong
+---@field isBuilt? boolean whether it has ever built
 ---@field package job clinfo.TuningJob
 ---@field package program? clinfo.Program while it is open, as are the next three
 ---@field package kernel? clinfo.Kernel
@@ -36,6 +38,16 @@ local function passes(self, stage, action)
   return not refusal
 end
 
+---As `passes`, for a step that fails only if the kernel's name or arguments are wrong.
+---@param self clinfo.Variant
+---@param action fun()
+---@return boolean isDone
+local function isUsedRightly(self, action)
+  local isDone = passes(self, NO_LAUNCH, action)
+  self.misuse = not isDone and self.reason or nil
+  return isDone
+end
+
 ---Frees the driver's objects and lets go of the arguments. The results stay.
 function Variant:close()
   if self.program then
@@ -51,7 +63,8 @@ local function build(self, mayCache)
   local program, reason = job:createProgram()
   self.program = program or errors.raise("%s", reason)
   core.notesOf(self.program).needsCompiler = not mayCache
-  self.kernel = self.program:build(job.given.options, self.defines, job.queue.device):createCLKernel(job.given.kernel)
+  self.program:build(job.given.options, self.defines, job.queue.device)
+  self.isBuilt = true
 end
 
 ---Builds it, unless it is open. The script is asked for the arguments each time, so that a `check` which reads the
@@ -63,10 +76,14 @@ function Variant:open(mayCache)
   local isBuilt = self.kernel ~= nil or passes(self, NO_BUILD, function()
     build(self, mayCache)
   end)
-  local isOpen = isBuilt and passes(self, NO_LAUNCH, function()
+  local hasKernel = isBuilt and isUsedRightly(self, function()
+    self.kernel = self.kernel or self.program:createCLKernel(self.job.given.kernel)
+    self.arguments = trial.arguments(self.kernel, launch.arguments)
+  end)
+  local isOpen = hasKernel and passes(self, NO_LAUNCH, function()
     -- A global size of 0 would launch, and win by doing nothing.
     sizes.checkGlobal(launch.globalSize)
-    self.globalSize, self.arguments = launch.globalSize, trial.arguments(self.kernel, launch.arguments)
+    self.globalSize = launch.globalSize
     self.untried = self.untried
       or launch.localSize and { launch.localSize }
       or sizes.legal(self.kernel, self.job.queue.device, launch.globalSize)
@@ -121,6 +138,8 @@ function Variant:tryNext(toBeat)
   local candidate = self:trial(table.remove(self.untried, 1))
   if not candidate then
     self.reason = self.reason or NO_LAUNCH .. ": an argument's function gave no value for the local size"
+    return nil
+  elseif not isUsedRightly(self, function() candidate:setArguments() end) then
     return nil
   end
   local saved <close> = snapshot.take(self.job.queue, { candidate })
