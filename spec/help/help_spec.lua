@@ -66,6 +66,13 @@ describe("cl.help", function()
     end
   end)
 
+  it("knows a pipe, and spells out the arguments of each kind of image", function()
+    has(cl.help "pipe", "pipe:release()", "of a packet")
+    for _, kind in ipairs { "1d", "1dBuffer", "1dArray", "2d", "2dArray", "3d" } do
+      assert.matches("^context:createImage%w+%([^\n]*width[^\n]*format", cl.help("createImage" .. kind))
+    end
+  end)
+
   it("knows every public function by its value", function()
     for receiver, object in pairs(receivers) do
       for _, name in ipairs(surface.functionsOf(object)) do

@@ -332,13 +332,15 @@ function Context:createImage3d(...)
   return image.create(self, imageKinds.IMAGE3D, ...)
 end
 
----Makes one row of pixels: `([data,] width, format, flag...)`.
+---An image of one row: zeros, or a copy of the data.
+---`([data,] width, format, flag...)`
 ---@return clinfo.Image
 function Context:createImage1d(...)
   return image.create(self, imageKinds.IMAGE1D, ...)
 end
 
----Makes a row of pixels that shares the buffer's memory: `(buffer, [width,] format, flag...)`.
+---An image of one row, whose pixels are the buffer's own bytes.
+---`(buffer, [width,] format, flag...)`
 ---@param source clinfo.Buffer
 ---@return clinfo.Image
 function Context:createImage1dBuffer(source, ...)
@@ -348,13 +350,15 @@ function Context:createImage1dBuffer(source, ...)
   return image.createOver(self, source, nil, ...)
 end
 
----Makes layers of one row each: `([data,] width, layers, [layerPitch,] format, flag...)`.
+---An array of 1D images: zeros, or a copy of the data.
+---`([data,] width, layers, [layerPitch,] format, flag...)`
 ---@return clinfo.Image
 function Context:createImage1dArray(...)
   return image.create(self, imageKinds.IMAGE1D_ARRAY, ...)
 end
 
----Makes layers of 2D images: `([data,] width, height, layers, [rowPitch, layerPitch,] format, flag...)`.
+---An array of 2D images: zeros, or a copy of the data.
+---`([data,] width, height, layers, [rowPitch, layerPitch,] format, flag...)`
 ---@return clinfo.Image
 function Context:createImage2dArray(...)
   return image.create(self, imageKinds.IMAGE2D_ARRAY, ...)
