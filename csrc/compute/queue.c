@@ -63,8 +63,11 @@ static void check_wait_list(lua_State *L, command *self, int list) {
         /* PoCL would let the command wait for ever. */
         cl_int status = CL_COMPLETE;
         if (event_status(self->wait_list[i], &status) == CL_SUCCESS && status < 0)
-            fail(L, "event %u of the condition has failed with error %d, so the command could never run",
-                 i + 1, status);
+            fail_with_outcome(
+                L,
+                lua_pushfstring(L, "event %d of the condition has failed, so the command could never run",
+                                (int)i + 1),
+                status);
     }
     /* A command may wait for an event of another queue only once that queue has been flushed. */
     check_status(L, "clFlush", flush_queues(&self->context->flight));

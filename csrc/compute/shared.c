@@ -88,8 +88,8 @@ void shared_reach(lua_State *L, shared_memory *self) {
     cl_int failure = self->failure;
     self->failure = CL_SUCCESS;
     if (failure != CL_SUCCESS)
-        fail(L, "a command that used this shared array has failed with error %d, so its results are missing",
-             failure);
+        fail_with_outcome(L, "a command that used this shared array has failed, so its results are missing",
+                          failure);
     if (!self->is_mapped)
         check_status(L, "clEnqueueSVMMap", hand_over(self));
     if (self->handover != NULL)

@@ -83,6 +83,11 @@ cl_int wait_for_outcome(lua_State *L, flight *owner, cl_event id) {
     }
 }
 
+void fail_with_outcome(lua_State *L, const char *problem, cl_int outcome) {
+    const char *name = error_name(outcome);
+    fail(L, "%s\nclGetEventInfo: %s (%d)", problem, name != NULL ? name : "UNKNOWN_ERROR_CODE", outcome);
+}
+
 static cl_int poll_lane(lua_State *L, lane *self) {
     cl_event marker;
     cl_int status = lane_mark(self, 0, NULL, &marker);

@@ -13,6 +13,9 @@ bool wait_for_lane(lua_State *L, lane *self);
 /* Waits for the command, also past a signal, and gives CL_COMPLETE or the error with which it failed. */
 cl_int wait_for_outcome(lua_State *L, flight *owner, cl_event id);
 
+/* Raises `problem`, and below it the error with which a command has failed. */
+_Noreturn void fail_with_outcome(lua_State *L, const char *problem, cl_int outcome);
+
 /* Calls the waiting method again on the object at index 1. The hook runs first, and may raise. */
 int wait_again(lua_State *L, lua_CFunction method);
 

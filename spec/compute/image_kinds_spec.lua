@@ -205,22 +205,21 @@ describe("an image over a buffer, or with layers,", function()
     assert.equal("buffer image of 1 RGBA/FLOAT", tostring(view))
   end)
 
-  for _, name in ipairs { "current", "pocl7" } do
-    it("outlasts a kernel that reads it on " .. name, function()
-      local env = drivers.env(name)
-      env.MALLOC_PERTURB_ = "165" -- so that glibc spoils what is freed
-      assert.equal("2.0\n", (compute.script([[
-        local read = kernel "kernel void k(image1d_buffer_t in, global float *out) { *out = read_imagef(in, 1).x; }"
-        local view = context:createImage1dBuffer(context:createBuffer("float", { 1, 2 }), { "R", "FLOAT" })
-        local out, gate = context:createBuffer("float", 1), context:createUserEvent()
-        queue:putTask(read:setArgs(view, out), gate, nil)
-        read:release()
-        view:release()
-        gate:setComplete()
-        print(queue:read(out)[1])
-      ]], env)))
-    end)
-  end
+  it("outlasts a kernel that reads it", function()
+    local env = drivers.env "pocl"
+    env.MALLOC_PERTURB_ = "165" -- so that glibc spoils what is freed
+    local output = compute.script([[
+      local read = kernel "kernel void k(image1d_buffer_t in, global float *out) { *out = read_imagef(in, 1).x; }"
+      local slow = kernel "kernel void k(global volatile int *x) { for (int i = 0; i < 30000000;) i += *x; }"
+      local view = context:createImage1dBuffer(context:createBuffer("float", { 1, 2 }), { "R", "FLOAT" })
+      local out = context:createBuffer("float", 1)
+      queue:launch(slow, 1, nil, context:createBuffer("int", { 1 }))
+      queue:launch(read, 1, nil, view, out)
+      view:release()
+      print(queue:read(out)[1])
+    ]], env)
+    assert.equal("2.0\n", output)
+  end)
 
   it("needs aligned pixels in a USE_BUFFER array, where a kernel would crash", function()
     local output = compute.script([[

@@ -278,10 +278,11 @@ describe("a shared array", function()
       local x, gate = shared("int", { 1, 2 }), context:createUserEvent()
       queue:putTask(add:setArgs(x, 1), gate, nil)
       gate:setStatus "ERROR"
-      print(pcall(show, x))
+      local _, message = pcall(show, x)
+      print(message:match "a command that used this shared array has failed", (cl.getErrorCode(message)))
       show(x)
     ]]
-    assert.matches("^false\t.*a command that used this shared array has failed with error %-14.*\n1 2\n$", output)
+    assert.equal("a command that used this shared array has failed\t-14\n1 2\n", output)
   end)
 
   it("frees dropped ones when memory runs out, and names the limit of one", function()
