@@ -182,6 +182,10 @@ describe("the low-level calls", function()
     local library = api.clLinkProgram(context, device, "-create-library", callee)
     queue:launch(api.clCreateKernel(api.clLinkProgram(context, nil, nil, { caller, library }), "k"), 1, nil, out)
     assert.equal(7, queue:read(out)[1])
+    local kinds = { NONE = source "int n;", COMPILED_OBJECT = callee, LIBRARY = library, EXECUTABLE = built() }
+    for kind, program in pairs(kinds) do
+      assert.equal(kind, api.clGetProgramBuildInfo(program, device, "CL_PROGRAM_BINARY_TYPE"))
+    end
   end)
 
   it("describe programs and kernels, and reload a binary", function()

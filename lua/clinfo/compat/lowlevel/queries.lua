@@ -141,6 +141,9 @@ queries.clGetProgramInfo = {
 queries.clGetProgramBuildInfo = {
   CL_PROGRAM_BUILD_STATUS = "getBuildStatus",
   CL_PROGRAM_BUILD_LOG = "getBuildLog",
+  CL_PROGRAM_BINARY_TYPE = function(program, device)
+    return program:getBuildStatus(device) == "BUILD_SUCCESS" and core.notesOf(program).binaryType or "NONE"
+  end,
 }
 
 queries.clGetKernelInfo = {
