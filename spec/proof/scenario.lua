@@ -1,6 +1,7 @@
 -- One pass over every kind of compute object, which each proof disturbs in its own way.
--- Every step goes through `call(object, "method", ...)` or `call(cl, "function", ...)`. That may give nothing when the
--- step fails, so results are only ever passed on. The kernels touch no memory, so no argument can make them stray.
+-- Every step goes through `call(object, "method", ...)` or `call(table, "function", ...)`. That may give nothing when
+-- the step fails, so results are only ever passed on. The kernels touch no memory, so no argument can make them
+-- stray.
 local cl = require "clinfo"
 local linking = require "spec.proof.linking"
 
@@ -116,6 +117,10 @@ local function sharing(call, context, queue, program, buffer)
   call(queue, "putTask", kernel)
   call(queue, "readAsync", buffer, fine, 8)
   call(coarse, "toTable")
+  local api = call(cl, "getLowLevelCLInterfaceForDevice", call(queue, "getDevice"))
+  local filled = call(api, "clEnqueueSVMMemFill", queue, coarse, 1, 8)
+  call(api, "clEnqueueSVMMemcpy", queue, false, fine, coarse, 8, filled)
+  call(api, "clEnqueueSVMMemcpy", queue, false, call(cl, "array", "float", 4), fine, 4)
   return kernel
 end
 

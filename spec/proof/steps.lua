@@ -5,8 +5,8 @@ local scenario = require "spec.proof.scenario"
 local steps = {}
 
 function steps.strict(object, name, ...)
-  if object == cl then
-    return cl[name](...)
+  if object == cl or name:find "^cl[A-Z]" then
+    return object[name](...)
   end
   return object[name](object, ...)
 end
