@@ -239,10 +239,10 @@ end
 
 ---Links compiled programs and libraries into a program that is ready for `createCLKernel`, or into a library.
 ---@param programs clinfo.Program|clinfo.Program[]
----@param options? string|(string|clinfo.Device)[] for the linker, such as "-create-library", and its devices
+---@param ... string|clinfo.Device|(string|clinfo.Device)[] the linker's options, such as "-create-library", and devices
 ---@return clinfo.Program
-function Context:link(programs, options)
-  return sources.link(self, programs, options)
+function Context:link(programs, ...)
+  return sources.link(self, programs, ...)
 end
 
 ---Device memory: zeros for a count, else a copy of the data. As in JOCL, an array or a number of bytes needs no type.
