@@ -102,6 +102,13 @@ void shared_lend_to_transfer(lua_State *L, shared_memory *self) {
     prepare_use(L, self);
 }
 
+/* In an out-of-order queue a barrier would hold up unrelated commands, and on PoCL undo the script's own. */
+static bool takes_barrier(const queue *self) {
+    cl_command_queue_properties modes = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    opencl.clGetCommandQueueInfo(self->base.id, CL_QUEUE_PROPERTIES, sizeof modes, &modes, NULL);
+    return !self->cannot_defer && !(modes & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
 /* Holds the queue back until the unmap is over, so that the script need not wait for it. */
 static void follow_handover(lua_State *L, const shared_memory *self, queue *follower) {
     cl_event barrier;
@@ -115,7 +122,7 @@ void shared_lend_to_device(lua_State *L, shared_memory *self, command *user) {
         wait_for_uses(L, self);
         check_status(L, "clEnqueueSVMUnmap", hand_over(self));
     }
-    if (self->handover != NULL && (user->queue->cannot_defer || event_has_ended(self->handover)))
+    if (self->handover != NULL && (event_has_ended(self->handover) || !takes_barrier(user->queue)))
         wait_for_handover(L, self);
     if (self->handover != NULL)
         follow_handover(L, self, user->queue);

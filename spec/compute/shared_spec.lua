@@ -145,6 +145,17 @@ CASES["wait behind a user event only if their own commands do"] = { [[
   show(held)
 ]], "22\n11\n" }
 
+CASES["leave a barrier of an out-of-order queue in force"] = { SLOW .. [[
+  local loose, x = context:createCommandQueue { outOfOrder = true }, shared("int", 1)
+  for round = 1, 10 do
+    x[1] = round
+    local earlier = queue:launch(slow, 1, nil, context:createBuffer("int", { 0, 1 }))
+    loose:putBarrier(earlier, nil):launch(add, 1, nil, x, 1):wait()
+    assert(earlier:isComplete())
+  end
+  show(x)
+]], "11\n" }
+
 CASES["hold structs, and pointers into other shared arrays"] = { [[
   local program = context:createProgram([=[
     typedef struct { ulong values; int count; int sum; } Row;
