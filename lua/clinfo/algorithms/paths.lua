@@ -45,7 +45,7 @@ paths.nvidia = {
   inOrder = { GROUP = 256, STEPS = 4 },
   scan = { ROUNDS = 16, WINDOW = 32 },
   filter = { GROUP = 128, ROUNDS = 16, WINDOW = 32 },
-  histogram = { GROUP = 1024, LOADS = 2, GROUPS_PER_UNIT = 2, LOCAL_BINS = 4096 },
+  histogram = { GROUP = 1024, LOADS = 4, GROUPS_PER_UNIT = 2, LOCAL_BINS = 4096 },
   sort = { ROUNDS = 24, STEPS = 1, WINDOW = 4, BALLOTS = 1 },
   -- Floats or values need more registers, which would leave room for only one such group on a compute unit.
   integersAlone = { GROUP = 384, ROUNDS = 22 },

@@ -48,11 +48,20 @@ INLINE uint search_edges(T value, uint guess, local const T *own_edges, global c
     return low;
 }
 
-/* Only a value that is close to an edge needs to be compared with it. */
-INLINE uint bin_of(T value, BINNING_PARAMETERS) {
+/* Whether the formula puts a value in one of the first `bins`, too far from an edge to be wrong. Such a value
+ * is in range too. */
+INLINE bool is_well_inside(T value, uint bins, uint *guess, REAL origin, REAL scale, REAL margin) {
     REAL place = ((REAL)value - origin) * scale;
     uint below = (int)(place - margin), above = (int)(place + margin);
-    return below == above && above <= last ? above : search_edges(value, above, own_edges, edges, last);
+    *guess = above;
+    return place > margin && place < (REAL)bins - margin && below == above;
+}
+
+INLINE uint bin_of(T value, BINNING_PARAMETERS) {
+    uint guess;
+    if (is_well_inside(value, last + 1, &guess, origin, scale, margin))
+        return guess;
+    return search_edges(value, guess, own_edges, edges, last);
 }
 
 #if GROUP == 1
@@ -79,8 +88,11 @@ kernel GROUPED void add_rows(global TOTAL *counts, uint bins, global const TOTAL
 #else
 /* `counts` starts as zeros. The first LOCAL_BINS are counted in local memory, which is much faster. */
 INLINE void tally(T value, local uint *tallies, global TOTAL *counts, BINNING_PARAMETERS) {
-    if (value >= lowest && value <= highest) {
-        uint bin = bin_of(value, BINNING);
+    uint bin;
+    if (is_well_inside(value, min(last + 1, (uint)LOCAL_BINS), &bin, origin, scale, margin)) {
+        atomic_inc(tallies + bin);
+    } else if (value >= lowest && value <= highest) {
+        bin = bin_of(value, BINNING);
         if (bin < LOCAL_BINS)
             atomic_inc(tallies + bin);
         else
