@@ -4,8 +4,15 @@
  *   ROUNDS  the runs that it holds at once
  * Types are macros, so that drivers report the real type of each kernel parameter. */
 #define INLINE static inline __attribute__((always_inline))
-#define GROUPED __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 #define ITEM ((uint)get_local_id(0))
+
+#if GROUP == 1
+/* The hint says that the kernel has vectors already. Without it Intel's compiler for CPUs widens them across
+ * work-items, which can take most of a minute. */
+#define GROUPED __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(float4)))
+#else
+#define GROUPED __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#endif
 
 #define JOIN_NOW(left, right) left##right
 #define JOIN(left, right) JOIN_NOW(left, right)
