@@ -3,11 +3,6 @@ local run = require "spec.support.run"
 
 local MACH_O_64, DYNAMIC_LIBRARY = 0xFEEDFACF, 6
 
-local function succeed(argv)
-  local result = run.command(argv)
-  assert.equal(0, result.status, result.stderr)
-end
-
 for _, processor in ipairs { { name = "aarch64", code = 0x0100000C }, { name = "x86_64", code = 0x01000007 } } do
   describe("for macOS on " .. processor.name, function()
     local compiler, build = processor.name .. "-macos-cc", run.build .. "/" .. processor.name
@@ -16,7 +11,7 @@ for _, processor in ipairs { { name = "aarch64", code = 0x0100000C }, { name = "
       if run.target ~= "macos" then
         run.skip "only `scripts/ports macos` has the compiler"
       end
-      succeed { "make", "-s", "CC=" .. compiler, "BUILD=" .. build }
+      run.succeed { "make", "-s", "CC=" .. compiler, "BUILD=" .. build }
     end
 
     it("the core links as a library", function()
@@ -29,7 +24,7 @@ for _, processor in ipairs { { name = "aarch64", code = 0x0100000C }, { name = "
     it("Lua and the system have every function that the core calls", function()
       make()
       local line = [["$0" -o "$1/lua" -O0 $(find "$1/csrc" -name '*.o') $(find "$2" -name 'l*.c' ! -name luac.c)]]
-      succeed { "sh", "-c", line, compiler, build, run.tools .. "/ports/lua-source/src" }
+      run.succeed { "sh", "-c", line, compiler, build, run.tools .. "/ports/lua-source/src" }
     end)
   end)
 end

@@ -15,9 +15,7 @@ local function userEnv(env)
 end
 
 local function succeed(argv, cwd, env)
-  local result = run.command(argv, { cwd = cwd or run.tempdir(), env = userEnv(env or {}) })
-  assert(result.status == 0, table.concat(argv, " ") .. " failed:\n" .. result.stdout .. result.stderr)
-  return result.stdout
+  return run.succeed(argv, { cwd = cwd or run.tempdir(), env = userEnv(env or {}) })
 end
 
 local function need(program)

@@ -103,6 +103,13 @@ function run.command(argv, options)
   }
 end
 
+-- What a command prints, which must succeed.
+function run.succeed(argv, options)
+  local result = run.command(argv, options)
+  assert(result.status == 0, table.concat(argv, " ") .. " failed:\n" .. result.stdout .. result.stderr)
+  return result.stdout
+end
+
 -- Runs `code` as script.lua, with `cl` already the module; its line numbers are unchanged.
 function run.script(code, options)
   local path = run.write(run.tempdir() .. "/script.lua", 'local cl = require "clinfo"; ' .. code)

@@ -7,11 +7,6 @@ local windows = {}
 
 windows.VENDORS = [[HKLM\SOFTWARE\Khronos\OpenCL\Vendors]]
 
-local function succeed(argv, env)
-  local result = run.command(argv, { env = env })
-  assert(result.status == 0, table.concat(argv, " ") .. " failed:\n" .. result.stdout .. result.stderr)
-end
-
 -- Marks the running spec pending on any other system.
 function windows.need()
   if not run.windows then
@@ -21,7 +16,7 @@ end
 
 -- Compiles C for Windows. The words are for the shell.
 function windows.compile(words, output)
-  succeed { "sh", "-c", ("$CC $CPPFLAGS $LUA_CFLAGS %s -o %s"):format(words, run.quote(output)) }
+  run.succeed { "sh", "-c", ("$CC $CPPFLAGS $LUA_CFLAGS %s -o %s"):format(words, run.quote(output)) }
   return output
 end
 
@@ -37,14 +32,14 @@ local machine
 
 local function start()
   local support = os.getenv "BUILD" .. "/support/"
-  succeed { "flock", run.build, "make", "-s", support .. "fake.dll", support .. "OpenCL.dll" }
+  run.succeed { "flock", run.build, "make", "-s", support .. "fake.dll", support .. "OpenCL.dll" }
   local prefix = ("%s/prefix-%s"):format(run.build, (run.tempdir():gsub("[^0-9]+", "-")))
   machine = setmetatable({ prefix = prefix, driver = run.read(support .. "fake.dll") }, {
     __gc = function()
       run.shell(("export WINEPREFIX=%s; wineserver -k; wineserver -w; rm -rf \"$WINEPREFIX\""):format(run.quote(prefix)))
     end,
   })
-  succeed { "sh", "-ec", COPY_PREFIX, prefix, os.getenv "CLINFO_TEST_LOADER" or support .. "OpenCL.dll" }
+  run.succeed { "sh", "-ec", COPY_PREFIX, prefix, os.getenv "CLINFO_TEST_LOADER" or support .. "OpenCL.dll" }
 end
 
 -- A path as a program under Wine spells it.
@@ -63,7 +58,7 @@ end
 
 -- Runs `reg` with these arguments there.
 function windows.reg(...)
-  succeed({ "wine", "reg", ... }, windows.bareEnv())
+  run.succeed({ "wine", "reg", ... }, { env = windows.bareEnv() })
 end
 
 -- The path of a new driver that answers from a description, as in fake.lua. Its file starts with `start`.

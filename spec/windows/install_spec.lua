@@ -4,25 +4,19 @@ local fake = require "spec.support.fake"
 local run = require "spec.support.run"
 local windows = require "spec.support.windows"
 
-local function succeed(argv, options)
-  local result = run.command(argv, options)
-  assert(result.status == 0, table.concat(argv, " ") .. " failed:\n" .. result.stdout .. result.stderr)
-  return result.stdout
-end
-
 -- With nothing that leads to this checkout.
 local function assertWorks(tree)
   local env, folder = fake.env(broken.driver "Installed"), run.tempdir()
   env[run.LUA_PATH], env[run.LUA_CPATH] = false, false
   env.WINEPATH = os.getenv "PATH" .. ";" .. windows.path(tree .. "/bin")
   local options = { env = env, cwd = folder }
-  local chosen = succeed({ "wine", "cmd", "/c", "lua-clinfo", "--select", "gpu, name=inst, mem >= 1" }, options)
+  local chosen = run.succeed({ "wine", "cmd", "/c", "lua-clinfo", "--select", "gpu, name=inst, mem >= 1" }, options)
   assert.equal("0:0\tInstalled GPU\n", chosen)
   assert.equal(1, run.command({ "wine", "cmd", "/c", "lua-clinfo", "--select", "cpu" }, options).status)
   env[run.LUA_PATH] = windows.path(tree .. "/share/lua/5.4/?.lua;" .. tree .. "/share/lua/5.4/?/init.lua")
   env[run.LUA_CPATH] = windows.path(tree .. "/lib/lua/5.4/?.dll")
   assert.equal(require("clinfo").help "device", run.script('io.write(cl.help "device")', options).stdout)
-  assert.equal(run.read "include/clinfo.h", succeed { "find", tree, "-name", "clinfo.h", "-exec", "cat", "{}", ";" })
+  assert.equal(run.read "include/clinfo.h", run.succeed { "find", tree, "-name", "clinfo.h", "-exec", "cat", "{}", ";" })
 end
 
 -- No compiler and no make here run on Windows. These two hand their arguments to this machine's, and make then has cmd
@@ -60,10 +54,10 @@ describe("on Windows,", function()
   it("make installs a command that cmd finds", function()
     windows.need()
     local tree = run.tempdir() .. "/a tree"
-    succeed { "flock", run.build, "make", "-s", "install", "PREFIX=" .. tree }
+    run.succeed { "flock", run.build, "make", "-s", "install", "PREFIX=" .. tree }
     assertWorks(tree)
-    succeed { "make", "-s", "uninstall", "PREFIX=" .. tree }
-    assert.equal("", succeed { "find", tree, "-type", "f" })
+    run.succeed { "make", "-s", "uninstall", "PREFIX=" .. tree }
+    assert.equal("", run.succeed { "find", tree, "-type", "f" })
   end)
 
   it("luarocks make installs, with no Unix shell", function()
@@ -79,7 +73,7 @@ describe("on Windows,", function()
       LUAROCKS_CONFIG = run.write(tools .. "/config.lua", config),
       WINEPATH = windows.path(tools) .. ";" .. lua,
     }
-    succeed({ run.lua, run.write(tools .. "/start.lua", LUAROCKS), "make", "--deps-mode=none",
+    run.succeed({ run.lua, run.write(tools .. "/start.lua", LUAROCKS), "make", "--deps-mode=none",
       "--tree", windows.path(tree), "OPENCL_INCDIR=" .. windows.path(run.build .. "/include") }, { env = env })
     assertWorks(tree)
   end)
@@ -97,10 +91,10 @@ describe("on Windows,", function()
   it("a host runs with the module linked into it", function()
     windows.need()
     local folder = run.tempdir()
-    succeed { "flock", run.build, "make", "-s", "static" }
+    run.succeed { "flock", run.build, "make", "-s", "static" }
     local words = '-DLINK_CLINFO -Iinclude examples/host.c "$BUILD/libclinfo.a" $LUA_LIBS -ladvapi32 -lsetupapi '
     local host = windows.compile(words .. '"$WINEPREFIX/drive_c/windows/system32/opencl.dll"', folder .. "/host.exe")
     local options = { env = { [run.LUA_PATH] = "", [run.LUA_CPATH] = "" }, cwd = folder }
-    assert.equal("1 x 10 = 10\n2 x 20 = 40\n3 x 30 = 90\n4 x 40 = 160\n", succeed({ "wine", host }, options))
+    assert.equal("1 x 10 = 10\n2 x 20 = 40\n3 x 30 = 90\n4 x 40 = 160\n", run.succeed({ "wine", host }, options))
   end)
 end)

@@ -282,12 +282,12 @@ describe("the low-level calls", function()
       ["an origin must be an integer of 0"] = { "clEnqueueMapImage", queue, false, true, "READ", { -1 }, { 1 } },
       ["has no argument 3: it has 2"] = { "clGetKernelArgInfo", kernel, 3, "CL_KERNEL_ARG_NAME" },
       ["CL_DEVICE_NOT_FOUND"] = { "clCreateContextFromType", device.platform, "CUSTOM" },
-      ["one name for each, got 1 and 0"] = { "clCompileProgram", built(), nil, nil, built() },
+      ["one name for each, got 1 and 0"] = { "clCompileProgram", built(), nil, nil, built(), n = 5 },
       ["one binary for each, got 1 and 2"] = { "clCreateProgramWithBinary", context, device, { "a", "b" } },
       ["the wait list must be a list of events"] = { "clWaitForEvents", queue },
     } do
-      local ok, problem = pcall(api[call[1]], table.unpack(call, 2))
-      assert.is_false(ok)
+      local ok, problem = pcall(api[call[1]], table.unpack(call, 2, call.n))
+      assert.is_false(ok, message)
       assert.matches("^[^:]*calls_spec.lua:%d+: ", problem)
       assert.matches(message, problem, 1, true)
     end
