@@ -14,6 +14,7 @@ describe("scripts/check-locale", function()
       local b = tonumber(a, 16) + neutral.tonumber(a:match "%f[%d]%x+%s") + size % element.size
       errors.raise("got %g; call tonumber(x)", neutral.date "%e")
       table.sort(list, isBetter)
+      local name = path:gsub("%.exe$", "")
     ]]))
   end)
 

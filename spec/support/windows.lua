@@ -1,5 +1,5 @@
--- A Windows of the spec file's own, under Wine. Its OpenCL.dll is windows/loader.c, which reads the registry as Khronos's does,
--- and its drivers are the fake driver as a DLL. CLINFO_TEST_LOADER names another OpenCL.dll to run the specs on.
+-- A Windows of the spec file's own, under Wine. Its OpenCL.dll is windows/loader.c, which reads the registry as
+-- Khronos's does, and its drivers are the fake driver as a DLL. CLINFO_TEST_LOADER names another OpenCL.dll to use.
 local encode = require "spec.support.fake.encode"
 local run = require "spec.support.run"
 
@@ -20,7 +20,7 @@ function windows.compile(words, output)
   return output
 end
 
--- The files of the shared prefix are linked, not copied, since they are 700 MB. Its registry is copied, once it is saved.
+-- The shared prefix's files are linked, since they are 700 MB. Its registry is copied, once it is saved.
 local COPY_PREFIX = [[
   mkdir "$0" && cp -al "$WINEPREFIX/drive_c" "$0"
   until [ -s "$WINEPREFIX/system.reg" ]; do sleep 1; done
@@ -36,7 +36,7 @@ local function start()
   local prefix = ("%s/prefix-%s"):format(run.build, (run.tempdir():gsub("[^0-9]+", "-")))
   machine = setmetatable({ prefix = prefix, driver = run.read(support .. "fake.dll") }, {
     __gc = function()
-      run.shell(("export WINEPREFIX=%s; wineserver -k; wineserver -w; rm -rf \"$WINEPREFIX\""):format(run.quote(prefix)))
+      run.shell(('export WINEPREFIX=%s; wineserver -k; wineserver -w; rm -rf "$WINEPREFIX"'):format(run.quote(prefix)))
     end,
   })
   run.succeed { "sh", "-ec", COPY_PREFIX, prefix, os.getenv "CLINFO_TEST_LOADER" or support .. "OpenCL.dll" }
@@ -53,7 +53,8 @@ function windows.bareEnv()
   if not machine then
     start()
   end
-  return { WINEPREFIX = machine.prefix, WINEDLLOVERRIDES = os.getenv "WINEDLLOVERRIDES" .. ";opencl=n", CLINFO_CACHE = "off" }
+  local overrides = os.getenv "WINEDLLOVERRIDES" .. ";opencl=n"
+  return { WINEPREFIX = machine.prefix, WINEDLLOVERRIDES = overrides, CLINFO_CACHE = "off" }
 end
 
 -- Runs `reg` with these arguments there.
@@ -61,10 +62,10 @@ function windows.reg(...)
   run.succeed({ "wine", "reg", ... }, { env = windows.bareEnv() })
 end
 
--- The path of a new driver that answers from a description, as in fake.lua. Its file starts with `start`.
-function windows.library(description, start)
+-- The path of a new driver that answers from a description, as in fake.lua. Its file starts with `stem`.
+function windows.library(description, stem)
   windows.bareEnv()
-  local path = ("%s%s.dll"):format(start or run.tempdir() .. "/", description.name or "fake")
+  local path = ("%s%s.dll"):format(stem or run.tempdir() .. "/", description.name or "fake")
   return windows.path(run.write(path, machine.driver .. encode(description)))
 end
 

@@ -16,7 +16,8 @@ local function assertWorks(tree)
   env[run.LUA_PATH] = windows.path(tree .. "/share/lua/5.4/?.lua;" .. tree .. "/share/lua/5.4/?/init.lua")
   env[run.LUA_CPATH] = windows.path(tree .. "/lib/lua/5.4/?.dll")
   assert.equal(require("clinfo").help "device", run.script('io.write(cl.help "device")', options).stdout)
-  assert.equal(run.read "include/clinfo.h", run.succeed { "find", tree, "-name", "clinfo.h", "-exec", "cat", "{}", ";" })
+  local header = run.succeed { "find", tree, "-name", "clinfo.h", "-exec", "cat", "{}", ";" }
+  assert.equal(run.read "include/clinfo.h", header)
 end
 
 -- No compiler and no make here run on Windows. These two hand their arguments to this machine's, and make then has cmd
