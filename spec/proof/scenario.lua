@@ -2,6 +2,7 @@
 -- Every step goes through `call(object, "method", ...)` or `call(table, "function", ...)`. That may give nothing when
 -- the step fails, so results are only ever passed on. The kernels touch no memory, so no argument can make them
 -- stray.
+local api = require "clinfo.compat.lowlevel.svm" -- the whole interface would add many allocations to each pass
 local cl = require "clinfo"
 local linking = require "spec.proof.linking"
 
@@ -117,7 +118,6 @@ local function sharing(call, context, queue, program, buffer)
   call(queue, "putTask", kernel)
   call(queue, "readAsync", buffer, fine, 8)
   call(coarse, "toTable")
-  local api = call(cl, "getLowLevelCLInterfaceForDevice", call(queue, "getDevice"))
   local filled = call(api, "clEnqueueSVMMemFill", queue, coarse, 1, 8)
   call(api, "clEnqueueSVMMemcpy", queue, false, fine, coarse, 8, filled)
   call(api, "clEnqueueSVMMemcpy", queue, false, call(cl, "array", "float", 4), fine, 4)

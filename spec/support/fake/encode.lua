@@ -70,7 +70,8 @@ end
 local function settingsOf(subject)
   local settings = {}
   for _, name in ipairs {
-    "log", "mayLeak", "stamps", "argumentInfo", "buildError", "emptySignatureError", "deviceCount", "keepsSharedArguments",
+    "log", "mayLeak", "stamps", "argumentInfo", "buildError", "emptySignatureError", "deviceCount",
+    "keepsSharedArguments",
   } do
     settings[name] = subject[name] or nil
   end
