@@ -84,6 +84,7 @@ describe("the manual's reference", function()
   it("is read from inline code, and from first columns whose receiver is stated", function()
     local names = reference.namesIn [[
 The word sum, `bare()`, `queue.dotted()` and queue:plain() do not count; `queue:a()` and `cl.CLVersion.parse` do.
+Nor do `CL/cl.h` and `$env:NAME`.
 ```lua
 queue:inBlock()
 ```

@@ -13,7 +13,7 @@ end
 
 local function addQualified(names, text)
   for span in text:gmatch "`([^`]+)`" do
-    local code = span:gsub('%b""', "")
+    local code = span:gsub('%b""', ""):gsub("[/$]%w+", "") -- strings, paths and the variables of a shell
     for receiver, mark, after in code:gmatch "(%w+)([:.])()" do
       local name = code:match("^[%a_][%w_]*", after)
       if name and reference.spell(receiver, name) == receiver .. mark .. name then

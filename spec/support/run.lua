@@ -74,8 +74,12 @@ end
 -- Only ends a command that hangs. It is far above what any takes on a busy machine, and below the fake driver's hang.
 local PATIENCE_SECONDS = 900
 
+-- PoCL prints this when it finds no clock for the processor, as under qemu.
+local NO_CLOCK = "pocl warning: encountered incomplete implementation in [^\n]*clGetDeviceInfo.c:%d+\n"
+
 local function output(path, binary)
-  return run.windows and not binary and run.read(path):gsub("\r\n", "\n") or run.read(path)
+  local text = run.target == "aarch64" and run.read(path):gsub(NO_CLOCK, "") or run.read(path)
+  return run.windows and not binary and text:gsub("\r\n", "\n") or text
 end
 
 -- options: env (false unsets a variable), stdin, cwd, timeout in seconds, binary (keeps the CRLF of Windows).

@@ -1,4 +1,5 @@
 local cl = require "clinfo"
+local command = require "spec.support.command"
 local drivers = require "spec.support.drivers"
 local fake = require "spec.support.fake"
 local run = require "spec.support.run"
@@ -69,7 +70,7 @@ end)
 describe("lua-clinfo --bench", function()
   it("gives the reason for a device that cannot be measured, and measures the next", function()
     local env = fake.env(fake.machine { buildError = "no compiler today" }, "pocl")
-    local result = run.command({ run.lua, "scripts/lua-clinfo", "--bench" }, { env = env })
+    local result = command.run("--bench", { env = env })
     assert.matches("^device 0:0[^\n]*\n  not measured: clBuildProgram: CL_BUILD_PROGRAM_FAILURE %(%-11%)\n\ndevice 1:0",
       result.stdout)
     assert.matches("\n  single precision  [%d.]+ %a?FLOP/s, %d+%% of the estimated ", result.stdout)

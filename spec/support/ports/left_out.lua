@@ -33,6 +33,17 @@ return {
     "cli/fleet_spec.lua: runs a PyOpenCL program",
   },
   {
+    "aarch64",
+    "it compiles so many kernels, or starts so many processes, that it takes too long under qemu",
+    "algorithms/matmul_spec.lua",
+    "compute/build/drivers_spec.lua",
+    "project/docs_spec.lua",
+    "project/released_spec.lua",
+    "proof/failures_spec.lua",
+    "proof/random_calls_spec.lua: on PoCL",
+    "reports/read/round_trip_spec.lua",
+  },
+  {
     "windows",
     "it needs Linux's /proc, /sys, limits, permissions or libraries",
     "choose/figures_spec.lua: a CPU's cores come from the system",
