@@ -116,7 +116,8 @@ static bool suits_pointer(const parameter *target, element_type given) {
     return are_same_but_for_sign(wanted.scalar, given.scalar) || (target->is_alias && given.scalar <= UCHAR);
 }
 
-static void set_shared_array(const setting *self) {
+/* Returns false if it is not known yet how the pointer must be aligned. */
+static bool set_shared_array(const setting *self) {
     const array *given = (array *)handle_behind(self->userdata);
     if (given != NULL && given->shared == NULL)
         REFUSE(self,
@@ -127,10 +128,14 @@ static void set_shared_array(const setting *self) {
         REFUSE(self, "expected a shared array of %s, got one of %s", element_name(wanted).text,
                type_name_of(given->element).text);
     /* An empty slice may start past the end, where the driver would not know the memory. */
-    void *address = given->count > 0 ? given->base.id : given->shared->base.id;
-    if (wanted.size != 0 && (uintptr_t)address % wanted.size != 0)
-        REFUSE(self, "a slice for a pointer to %s must start at a multiple of %u bytes",
-               element_name(wanted).text, (unsigned)wanted.size);
+    char *start = given->shared->base.id, *address = given->count > 0 ? given->base.id : start;
+    if (address != start) {
+        size_t alignment = wanted.size != 0 ? wanted.size : self->parameter->alignment;
+        if (alignment == 0)
+            return false;
+        if ((size_t)(address - start) % alignment != 0)
+            REFUSE(self, "a slice for this pointer must start at a multiple of %zu bytes", alignment);
+    }
     self->kernel->may_reach_shared = true;
     begin_giving(self, self->userdata);
     end_giving(self, "clSetKernelArgSVMPointer",
@@ -138,6 +143,7 @@ static void set_shared_array(const setting *self) {
                self->userdata);
     memcpy(self->parameter->value, &address, sizeof address);
     self->parameter->is_stuck = self->kernel->context->keeps_shared_arguments;
+    return true;
 }
 
 static void unstick(const setting *self) {
@@ -149,10 +155,6 @@ static void set_buffer(const setting *self) {
     if (self->userdata != NULL ? is_a(self, &null_type) : lua_isnil(self->L, self->value)) {
         unstick(self);
         give_bytes(self, sizeof(cl_mem), &(cl_mem){NULL});
-        return;
-    }
-    if (is_a(self, &array_type)) {
-        set_shared_array(self);
         return;
     }
     const memory *buffer = check_open(self, &buffer_type, "a buffer");
@@ -351,6 +353,8 @@ HOT_PATH bool argument_set(lua_State *L, kernel *self, cl_uint offset, int value
     step.userdata = as_reference(L, value, address);
     switch (target->kind == TAKES_HIDDEN ? kind_of_hidden(&step) : target->kind) {
     case TAKES_BUFFER:
+        if (is_a(&step, &array_type))
+            return set_shared_array(&step);
         set_buffer(&step);
         break;
     case TAKES_LOCAL:

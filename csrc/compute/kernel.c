@@ -132,6 +132,16 @@ static int core_work_group_info(lua_State *L) {
     return 1;
 }
 
+/* alignPointer(kernel, position, bytes) -> whether the alignment was not known before */
+static int core_align_pointer(lua_State *L) {
+    kernel *self = check_kernel(L, 1);
+    size_t offset = check_size(L, 2, "the position") - 1;
+    luaL_argcheck(L, offset < self->parameter_count, 2, "no such parameter");
+    lua_pushboolean(L, self->parameters[offset].alignment == 0);
+    self->parameters[offset].alignment = check_size(L, 3, "the alignment");
+    return 1;
+}
+
 /* Sets the value at index 3. */
 static bool set_at_position(lua_State *L) {
     lua_settop(L, 3);
@@ -154,9 +164,13 @@ static int kernel_set_arg(lua_State *L) {
 
 void open_kernel(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"createKernel", core_create_kernel},         {"createKernels", core_create_kernels},
-        {"substituteKernel", core_substitute_kernel}, {"describeKernel", core_describe_kernel},
-        {"workGroupInfo", core_work_group_info},      {NULL, NULL},
+        {"createKernel", core_create_kernel},
+        {"createKernels", core_create_kernels},
+        {"substituteKernel", core_substitute_kernel},
+        {"describeKernel", core_describe_kernel},
+        {"workGroupInfo", core_work_group_info},
+        {"alignPointer", core_align_pointer},
+        {NULL, NULL},
     };
     static const luaL_Reg methods[] = {{"setArg", kernel_set_arg}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

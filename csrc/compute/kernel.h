@@ -30,6 +30,7 @@ typedef struct parameter {
     cl_mem_object_type image_kind; /* 0 if not known */
     bool wants_depth;              /* image2d_depth_t or image2d_array_depth_t */
     size_t struct_size;            /* as the driver counts it; 0 until the struct is first set */
+    size_t alignment; /* of a struct that it points to; 0 until a slice of a shared array needs it */
     cl_kernel_arg_access_qualifier access;
 
     /* What the driver has now, so that an argument that stays the same is not set again. */

@@ -176,6 +176,21 @@ CASES["hold structs, and pointers into other shared arrays"] = { [[
   show(first)
 ]], "10 21 31\n6\t50\none of its indirect arrays has been released\n3 4 5\n" }
 
+CASES["are sliced for a struct's pointer only where the struct is aligned"] = { [[
+  local program = context:createProgram([=[
+    struct Wide { float4 a, b; }; typedef struct { float re, im; } Pair; struct Unknown;
+    kernel void wide(global struct Wide *x) { x->a *= x->b; }
+    kernel void loose(global Pair *x, global void *y, global struct Unknown *z, Pair p) { x->re = p.im; }]=]):build()
+  local x, wide = shared("float", 12):fill(2), program:createCLKernel "wide"
+  print((select(2, pcall(queue.launch, queue, wide, 1, nil, x:slice(1))):match "a slice.*"))
+  queue:launch(wide:setArg(1, x:slice(4)), 1)
+  queue:launch(program:createCLKernel "loose", 1, nil, x:slice(1), x:slice(1), x:slice(1), { im = 7 })
+  print(x)
+]], [[
+a slice for this pointer must start at a multiple of 16 bytes
+shared array of 12 float {2, 7, 2, 2, 4, 4, 4, 4, ...}
+]] }
+
 CASES["are copied and filled by the low-level calls"] = { [[
   local api = cl.getLowLevelCLInterfaceForDevice(context.device)
   local flags = FINE and { "READ_WRITE", "SVM_FINE_GRAIN_BUFFER" } or 0
@@ -277,7 +292,7 @@ describe("a shared array", function()
       print(pcall(queue.launch, queue, wide, 1))
     ]]
     assert.matches("^expected a shared array of int4, got one of float\n"
-      .. "a slice for a pointer to int4 must start at a multiple of 16 bytes\n"
+      .. "a slice for this pointer must start at a multiple of 16 bytes\n"
       .. "the array belongs to another context[^\n]*\n"
       .. "expected a buffer, got an array; only one from context:createSharedArray is an argument\n"
       .. "false.*expected an integer.*\nfalse.*got an ordinary one\nfalse.*pass the array itself to the kernel\n"

@@ -229,8 +229,21 @@ local function extend(kernel, position, names)
   return true
 end
 
----The core calls this when an argument is a struct, or names a member, that it does not know. It then starts again, so
----this must either change a parameter or raise.
+---Tells the core how a pointer to a struct must be aligned, which only a slice of a shared array can fail to be.
+---@param kernel clinfo.Kernel
+---@param position integer
+---@return boolean hasChanged
+local function align(kernel, position)
+  local notes = core.notesOf(kernel)
+  local scope, parameter = scopes.ofKernel(notes.program, notes.symbol), notes.signature and notes.signature[position]
+  local name = parameter and resolve(notes, parameter) or "void"
+  local isStruct = name ~= "void" and not elements.builtIn[name] and probe.isTypeName(name)
+  local isKnown = isStruct and probe.layOut(scope, { [name] = {} })
+  return core.alignPointer(kernel, position, isKnown and scope.facts.types[name].alignment or 1)
+end
+
+---The core calls this when an argument needs a struct, or names a member, that it does not know. It then starts again,
+---so this must either change a parameter or raise.
 ---@param kernel clinfo.Kernel
 ---@param first integer the position of the first value
 ---@param ... any
@@ -249,6 +262,7 @@ function core.learnStructs(kernel, first, ...)
   local hasChanged = false
   for position = first, first + select("#", ...) - 1 do
     hasChanged = used[position] and extend(kernel, position, used[position]) or hasChanged
+    hasChanged = core.typeOf((select(position - first + 1, ...))) == "array" and align(kernel, position) or hasChanged
   end
   if not hasChanged then
     errors.raise("kernel '%s': a struct's table changed while it was being passed", notes.name)

@@ -12,6 +12,7 @@
 ---@field setIndirectArrays fun(kernel: clinfo.Kernel, arrays: clinfo.Array[])
 ---@field readParameter fun(kernel: any, position: integer): clinfo.Parameter?, integer?
 ---@field describeParameter fun(kernel: any, position: integer, kind: clinfo.ParameterKind?, name: string?, typeName: string?, element: clinfo.Element?, isAlias: boolean?, access: integer?, imageKind: integer?, wantsDepth: boolean?)
+---@field alignPointer fun(kernel: clinfo.Kernel, position: integer, bytes: integer): boolean
 ---@field learnStructs fun(kernel: clinfo.Kernel, first: integer, ...: any) set by the Lua side
 ---@field null fun(): userdata
 ---@field scalar fun(element: clinfo.Element, value: any): userdata

@@ -6,7 +6,7 @@ local environment = require "clinfo.compute.build.environment"
 local keys = {}
 
 -- Change this with the shape of an entry, a recipe or the facts.
-local FORMAT = "clinfo program 4"
+local FORMAT = "clinfo program 5"
 
 ---@param list string[]
 ---@return string text from which the list could be told again

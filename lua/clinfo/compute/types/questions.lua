@@ -5,6 +5,7 @@
 ---@class clinfo.TypeFact
 ---@field type? string OpenCL C's own name for it, or for its innermost item; nil if it has none
 ---@field sizes? integer[] its bytes, and then those of the items of each dimension; nil until its layout was asked for
+---@field alignment? integer in bytes; it comes with the sizes
 ---@field isStruct? boolean it, or its innermost item, is a struct or a union
 ---@field isInteger? boolean it has no name in OpenCL C, but is held as an integer: a bool or a pointer
 ---@field offset? integer of a member
@@ -160,6 +161,9 @@ function Questions:layOut(typeName, names)
     fact.sizes[#fact.sizes + 1] = size > 0 and size or nil
   end
   self:ask(("sizeof(%s)"):format(item), addSize)
+  self:ask(("__alignof__(%s)"):format(item), function(alignment)
+    fact.alignment = alignment
+  end)
   for _ = 1, MOST_DIMENSIONS do
     local outer = item
     item = self:declare(("CLINFO_ITEM(%s)"):format(outer))
