@@ -108,7 +108,7 @@ describe("an NVIDIA card's free memory", function()
     assert.equal("nil\tNVML failed with error 999\n", (withNvml(ASK, platform, {}, { FAKE_NVML_START = 999 })))
     assert.matches("^nil\t.*no UUID or PCI address", (withNvml(ASK, cards.cuda(cards.geforce()), {})))
     local empty = run.tempdir()
-    host.shell('cc -shared -o "$0/libnvidia-ml.so.1" -x c /dev/null', empty)
+    host.shell('${CC:-cc} -shared -o "$0/libnvidia-ml.so.1" -x c /dev/null', empty)
     assert.matches("^nil\t.*NVML is not installed", (withNvml(ASK, platform, {}, { LD_LIBRARY_PATH = empty })))
   end)
 

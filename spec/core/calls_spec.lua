@@ -19,8 +19,7 @@ local function withLoader(env, has)
       void @(void) __attribute__((ifunc("find_@")));]]):gsub("@", name)) or nil
   end
   local source = run.write(folder .. "/loader.c", table.concat(lines, "\n"))
-  local built = run.command { "cc", "-shared", "-fPIC", source, "-ldl", "-o", folder .. "/libOpenCL.so.1" }
-  assert.equal(0, built.status, built.stderr)
+  run.succeed { os.getenv "CC" or "cc", "-shared", "-fPIC", source, "-ldl", "-o", folder .. "/libOpenCL.so.1" }
   env.LD_LIBRARY_PATH = folder
   return env
 end

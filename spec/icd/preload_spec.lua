@@ -47,8 +47,7 @@ describe("a library beside the module", function()
   local function compile(source)
     local folder = run.tempdir()
     local file, path = run.write(folder .. "/beside.c", source), folder .. "/beside.so"
-    local result = run.command { "cc", "-shared", "-fPIC", file, "-o", path, "-ldl" }
-    assert.equal(0, result.status, result.stderr)
+    run.succeed { os.getenv "CC" or "cc", "-shared", "-fPIC", file, "-o", path, "-ldl" }
     return path
   end
 

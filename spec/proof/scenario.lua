@@ -86,7 +86,7 @@ local function programs(call, context, device, isFake)
   if isFake then
     call(context, "createProgramWithIL", SPIRV)
   end
-  linking(call, context)
+  linking(call, context, isFake)
   return program
 end
 

@@ -10,6 +10,9 @@ local KNOWN = {
   NVIDIA = { run.quote(run.tools) .. "/nvidia-loader/targets/*/lib/libOpenCL.so.1", "OCL_ICD_FILENAMES" },
 }
 
+-- Another processor has only the loader among its own libraries.
+local OWN_LIBRARIES = os.getenv "CLINFO_TEST_LIBRARIES"
+
 loaders.NAMES = { "ocl-icd", "NVIDIA" }
 
 local folders = {}
@@ -17,7 +20,8 @@ local folders = {}
 -- The loader's file, alone in a folder. The spec is pending where it is absent.
 function loaders.file(name)
   if not folders[name] then
-    local search = ("grep -ls %s %s"):format(run.quote(KNOWN[name][2]), KNOWN[name][1])
+    local places = OWN_LIBRARIES and (name == "ocl-icd" and run.quote(OWN_LIBRARIES) .. "/libOpenCL.so.1" or "")
+    local search = ("grep -ls %s %s"):format(run.quote(KNOWN[name][2]), places or KNOWN[name][1])
     local file = run.command({ "sh", "-c", search }).stdout:match "[^\n]+"
     if not file then
       run.skip(name .. "'s loader is not installed")

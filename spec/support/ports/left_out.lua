@@ -21,9 +21,13 @@ return {
   },
   {
     "i386",
-    "PoCL 3.1 there misreads a struct with a long that is passed by value, also from C",
+    "PoCL 3.1 there misreads a struct argument that is aligned to more than four bytes, also from C",
     "compute/build/link_spec.lua: checks each kernel's arguments by the types of its own source",
     "compute/build/link_spec.lua: keeps those checks in its binary",
+    "compute/shared_spec.lua: give way to a buffer",
+    "compute/types_spec.lua: take a table by member name",
+    "compute/types_spec.lua: take arrays and structs inside",
+    "compute/types_spec.lua: take packed bytes",
   },
   {
     "i386 aarch64",
