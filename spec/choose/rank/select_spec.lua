@@ -50,7 +50,9 @@ no OpenCL device matches 'gpu, mem>8G':
   end)
 
   it("prefers all of PoCL's threads to one", function()
-    local code = "print(#cl.rank(), cl.select().maxComputeUnits == cl.getMaxFlopsDevice().maxComputeUnits)"
+    local code = [[
+      local one, other = table.unpack(cl.listCLDevices())
+      print(#cl.rank(), cl.select().maxComputeUnits == math.max(one.maxComputeUnits, other.maxComputeUnits))]]
     assert.equal("2\ttrue\n", script(code, drivers.env "pocl2"))
   end)
 

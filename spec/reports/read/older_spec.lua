@@ -35,6 +35,7 @@ describe("another version's human form", function()
     { "Sub-group sizes (Intel)  8x16x32", subGroupSizesIntel = { 8, 16, 32 } },
     { "Supported partition types  none specified", partitionProperties = {} },
     { "Global free memory (AMD)  2048 (2MiB)", globalFreeMemoryAmd = { 2048 } },
+    { "Global free memory (AMD)  3145728 (8EiB) 0 (0B)", globalFreeMemoryAmd = { 3145728 } },
     { "Device Topology (NV)  PCI-E, 01:02.3", pciBusIdNv = 1, pciSlotIdNv = 19 },
     {
       "Device Topology (AMD)  PCI-E, ffffffc3:00.1",

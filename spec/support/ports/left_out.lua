@@ -30,6 +30,12 @@ return {
     "compute/types_spec.lua: take packed bytes",
   },
   {
+    "i386",
+    "Debian's 32-bit clinfo misprints AMD's free memory, and aborts on that FPGA",
+    "reports/read/round_trip_spec.lua: on the fake machine amd",
+    "reports/write/oracle_spec.lua: on the fake machine altera",
+  },
+  {
     "i386 aarch64",
     "it runs a program of this machine's own processor on the target's driver",
     "cli/exec_spec.lua: leads PyOpenCL",

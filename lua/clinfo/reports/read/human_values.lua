@@ -31,9 +31,12 @@ function single.bytes(spelt)
 end
 
 function single.kibibytes(spelt)
-  return values.each(spelt:gsub("%) ", ")|"), "[^|]+", function(item)
+  local sizes = values.each(spelt:gsub("%) ", ")|"), "[^|]+", function(item)
     return size(item, 1024)
   end)
+  -- A 32-bit clinfo prints the first of two sizes, rounds both as one 64-bit number, and gives 0 for the second.
+  local first = values.integer(spelt:match "^(%d+) %b() 0 %(0B%)$")
+  return sizes or first and { first }
 end
 
 function single.bits(spelt)
