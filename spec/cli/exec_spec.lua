@@ -124,8 +124,8 @@ print(first, address())]] }
           printf("%d", int(std::find(all.begin(), all.end(), boost::compute::system::default_device()) - all.begin()));
         }]])
       program = { folder .. "/default" }
-      local built = run.command { "c++", "-w", source, "-o", program[1], "-l:libOpenCL.so.1" }
-      assert.equal(0, built.status, built.stderr)
+      local native = { env = { COMPILER_PATH = false, LIBRARY_PATH = false } } -- scripts/ports sets these for PoCL
+      run.succeed({ "c++", "-w", source, "-o", program[1], "-l:libOpenCL.so.1" }, native)
     end)
 
     it("to a device that its names tell apart", function()

@@ -24,18 +24,23 @@ local function fleetOf(files)
 end
 
 describe("a folder of reports", function()
-  local function ask(parent, arguments)
-    return command.run("--from reports " .. arguments, { cwd = parent })
+  -- With the slash after the folder's name as it is on Linux.
+  local function ask(parent, arguments, folder)
+    local result = command.run(("--from %s %s"):format(folder or "reports", arguments), { cwd = parent })
+    for _, stream in ipairs(run.windows and { "stdout", "stderr" } or {}) do
+      result[stream] = result[stream]:gsub("reports\\+", "reports/")
+    end
+    return result
   end
 
   it("stands for its files, by name", function()
-    local parent = fleetOf { b = laptop, a = laptop, c = radeon, B = radeon }
+    local parent = fleetOf { b = laptop, a = laptop, c = radeon, D = radeon }
     assert(lfs.mkdir(parent .. "/reports/old"))
     for _, action in ipairs { "-l", "--rank", "--select gpu", "--doctor", "--rank --json" } do
-      local named = "--from reports/B --from reports/a --from reports/b --from reports/c " .. action
+      local named = "--from reports/D --from reports/a --from reports/b --from reports/c " .. action
       assert.same(command.run(named, { cwd = parent }), ask(parent, action))
     end
-    assert.same(ask(parent, "-l"), command.run("--from reports// -l", { cwd = parent }))
+    assert.same(ask(parent, "-l"), ask(parent, "-l", "reports//"))
   end)
 
   it("calls a device by its board where a report stops before its name", function()

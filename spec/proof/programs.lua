@@ -2,6 +2,7 @@
 local compiler = require "spec.support.compiler"
 local fake = require "spec.support.fake"
 local run = require "spec.support.run"
+local windows = require "spec.support.windows"
 
 local programs = { isLong = os.getenv "CLINFO_PROOF" == "long" }
 
@@ -19,7 +20,7 @@ function programs.fakeEnv(settings)
   local machine = settings or {}
   local cpu = fake.cpu("3.0", { CL_DEVICE_GLOBAL_MEM_SIZE = 8 << 20, CL_DEVICE_MAX_MEM_ALLOC_SIZE = 2 << 20 })
   machine.platforms = { fake.platform("3.0", { devices = { cpu, fake.device "1.1" } }), fake.platform "1.1" }
-  local env = fake.env(machine)
+  local env = run.windows and windows.env(machine) or fake.env(machine) -- Wine's own loader ends at OpenCL 1.2
   env.LSAN_OPTIONS = "detect_leaks=1"
   return env
 end

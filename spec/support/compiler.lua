@@ -22,7 +22,7 @@ end
 
 -- The path of a command that runs a new program, which is linked with Lua. The arguments go to the compiler.
 function compiler.program(...)
-  local path = compile("program", "-std=c11 " .. LUA_LIBRARY, ...)
+  local path = compile(run.windows and "program.exe" or "program", "-std=c11 " .. LUA_LIBRARY, ...)
   local starter = os.getenv "CLINFO_TEST_START" -- where this machine cannot start the program by itself
   if starter then
     path = run.write(path .. ".sh", ('#!/bin/sh\nexec %s %s "$@"\n'):format(starter, run.quote(path)))
