@@ -217,7 +217,7 @@ static bool write_and_move(const char *start, const wchar_t *target, const os_by
 }
 
 bool os_replace_file(const char *path, const os_bytes *pieces) {
-    os_file old;
+    os_file old = {0};
     wchar_t target[OS_PATH_SIZE];
     bool exists = os_examine_file(path, &old);
     if ((!exists && errno != ENOENT) ||

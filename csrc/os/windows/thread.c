@@ -42,8 +42,9 @@ os_thread *os_thread_start(void *(*run)(void *), void *context) {
     if (thread == NULL)
         return NULL;
     *thread = (os_thread){.run = run, .context = context};
-    thread->handle = os_handle(
-        _beginthreadex(NULL, OS_STACK_SIZE, run_thread, thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL));
+    uintptr_t started =
+        _beginthreadex(NULL, OS_STACK_SIZE, run_thread, thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    thread->handle = os_handle((intptr_t)started);
     if (thread->handle != NULL)
         return thread;
     free(thread);

@@ -7,6 +7,7 @@
 
 /* Nothing more runs: no exit handler, and no driver's code for being unloaded. */
 static _Noreturn void stop(DWORD status) {
+    /* NOLINTNEXTLINE(bugprone-signal-handler): on Windows, abort calls its handler like any function */
     TerminateProcess(GetCurrentProcess(), status);
     _exit((int)status);
 }
