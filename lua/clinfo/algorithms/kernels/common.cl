@@ -26,6 +26,15 @@
 /* Buffers start at multiples of 128 bytes, so a run is aligned if `first` is a multiple of RUN. */
 #define RUN_AT(type, buffer, first) (*(global VECTOR(type) *)((global type *)(buffer) + (first)))
 
+/* Asks a CPU for memory before it is needed. OpenCL's own `prefetch` gains nothing on PoCL or Intel's
+ * runtime. PoCL has Clang's, and names the processor. */
+#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__)
+#define PREFETCH(pointer, bytes) __builtin_prefetch((global const char *)(pointer) + (bytes))
+#else
+#define PREFETCH(pointer, bytes)
+#endif
+#define READ_AHEAD 4096
+
 /* A half is stored as a ushort and computed with as a float, which needs no extension. */
 #define AS_IS(value) (value)
 

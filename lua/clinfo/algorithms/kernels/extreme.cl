@@ -28,22 +28,43 @@ INLINE state combine(state a, state b) {
     return takes_b ? b : a;
 }
 
+/* The round from which each lane has its value; negated, since Oclgrind takes a vector's true for 255. */
+typedef RUN_OF(MASK) round_numbers;
+
+#define BETTER(x, y) (BEATS(y, x) ? (y) : (x))
+
+INLINE state best_lane(const run *best, const round_numbers *rounds, ulong first, uint stride, T given) {
+#if RUN == 16 /* a CPU's compiler would go through the lanes one by one */
+    JOIN(T, 8) eight = BETTER(best->whole.lo, best->whole.hi);
+    JOIN(T, 4) four = BETTER(eight.lo, eight.hi);
+    JOIN(T, 2) two = BETTER(four.lo, four.hi);
+    T value = BETTER(two.x, two.y);
+    int16 lanes = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    int16 is_beaten = convert_int16(BEATS((VECTOR(T))value, best->whole)) != 0;
+    int16 offsets = is_beaten ? (int16)INT_MAX : lanes - convert_int16(rounds->whole) * (int)stride;
+    int4 least = min(min(offsets.lo.lo, offsets.lo.hi), min(offsets.hi.lo, offsets.hi.hi));
+    uint nearest = min(min(least.x, least.z), min(least.y, least.w));
+#else
+    T value = best->at[0];
+#pragma unroll
+    for (int k = 1; k < RUN; k++)
+        value = BETTER(value, best->at[k]);
+    uint nearest = UINT_MAX;
+#pragma unroll
+    for (int k = 0; k < RUN; k++)
+        nearest = min(nearest, BEATS(value, best->at[k]) ? UINT_MAX : (uint)(-rounds->at[k]) * stride + k);
+#endif
+    return single(value, first + nearest, given);
+}
+
 INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
     run best = runs[0];
-    RUN_OF(MASK) rounds = {(VECTOR(MASK))0}; /* negated, since Oclgrind takes a vector's true for 255 */
+    round_numbers rounds = {(VECTOR(MASK))0};
 #pragma unroll
     for (int round = 1; round < ROUNDS; round++) {
         VECTOR(MASK) is_better = BEATS(runs[round].whole, best.whole);
         best.whole = is_better ? runs[round].whole : best.whole;
         rounds.whole = is_better ? (VECTOR(MASK))(-round) : rounds.whole;
     }
-    T value = best.at[0];
-#pragma unroll
-    for (int k = 1; k < RUN; k++)
-        value = BEATS(best.at[k], value) ? best.at[k] : value;
-    uint nearest = UINT_MAX;
-#pragma unroll
-    for (int k = 0; k < RUN; k++)
-        nearest = min(nearest, BEATS(value, best.at[k]) ? UINT_MAX : (uint)(-rounds.at[k]) * stride + k);
-    return single(value, first + nearest, given);
+    return best_lane(&best, &rounds, first, stride, given);
 }

@@ -1,14 +1,7 @@
 /* A radix sort's pass on a CPU: each group is one work-item with a stretch of STEPS keys. */
 
-/* A processor does not foresee writes to 256 places at once, and they also keep it from foreseeing the reads.
- * OpenCL's own `prefetch` gains nothing on PoCL or Intel's runtime. PoCL has Clang's, and names the
- * processor. */
-#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__)
-#define PREFETCH(pointer, bytes) __builtin_prefetch((global const char *)(pointer) + (bytes))
-#else
-#define PREFETCH(pointer, bytes)
-#endif
-#define READ_AHEAD 2048
+/* A processor does not foresee writes to 256 places at once, and they also keep it from foreseeing the
+ * reads. */
 #define WRITE_AHEAD 32
 
 kernel GROUPED void count_digits(PASS_PARAMETERS) {

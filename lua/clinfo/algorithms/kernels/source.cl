@@ -7,7 +7,9 @@
 #define ELEMENT(name, type, decode) , decode(((global const type *)name)[i])
 #define ELEMENT_OF_RUN(name, type, decode) , decode(name##_run.at[k])
 #define WHOLE_RUN(name, type, decode) , name##_run.whole
-#define LOAD_RUN(name, type, decode) const RUN_OF(type) name##_run = {RUN_AT(type, name, first)};
+#define LOAD_RUN(name, type, decode)                                                                         \
+    PREFETCH((global const type *)name + first, READ_AHEAD);                                                 \
+    const RUN_OF(type) name##_run = {RUN_AT(type, name, first)};
 
 /* These follow a function's last parameter or argument, and bring their own commas. */
 #define SOURCE_PARAMETERS VARIABLES(BUFFER_PARAMETER, NUMBER_PARAMETER)
