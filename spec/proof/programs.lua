@@ -4,7 +4,7 @@ local fake = require "spec.support.fake"
 local run = require "spec.support.run"
 local windows = require "spec.support.windows"
 
-local programs = { isLong = os.getenv "CLINFO_PROOF" == "long" }
+local programs = { isLong = os.getenv "CLINFO_PROOF" == "long", isShort = os.getenv "CLINFO_PROOF" == "short" }
 
 local LIBRARIES = { misuse = "-l:libOpenCL.so.1" }
 local built = {}

@@ -19,6 +19,9 @@ describe("random calls", function()
   end)
 
   it("do no harm on PoCL", function()
+    if programs.isShort then
+      run.skip "the short form of the proofs leaves it out; name this file to scripts/test"
+    end
     local env = drivers.env "pocl"
     env.POCL_WORK_GROUP_SPECIALIZATION = "0" -- or it compiles each kernel again for each local size
     check(env, "real", 1, 2)

@@ -33,7 +33,9 @@ function drivers.env(name)
   local proof = driver.icd or driver.library
   if proof then
     local file <close> = io.open(proof)
-    if not file then
+    if proof ~= POCL and os.getenv "CLINFO_TEST_ONLY_POCL" then
+      run.skip("`scripts/test --all-drivers` runs it on " .. name)
+    elseif not file then
       run.skip(name .. " is not installed")
     elseif OTHER_POCL and proof ~= POCL then
       run.skip(("left out on %s: PoCL is the only real driver there"):format(run.target))
