@@ -36,18 +36,24 @@ INLINE state combine(state a, state b) {
 }
 #endif
 
-/* A tree, whose branches the processor can work on at once. */
+/* Joins neighbours as a tree, whose branches the processor can work on at once. `tree` has room for twice the
+ * elements of the runs, which are a power of two. */
+INLINE state join_runs(const run *runs, int elements, T *tree) {
+#pragma unroll
+    for (int k = 0; k < elements; k++)
+        tree[k] = runs[k / RUN].at[k % RUN];
+#pragma unroll
+    for (int k = 0; k < elements - 1; k++)
+        tree[elements + k] = clinfo_operator(tree[2 * k], tree[2 * k + 1]);
+    return single(tree[2 * elements - 2], 0, 0);
+}
+
 INLINE state summarize_run(const run *values) {
     T tree[2 * RUN];
-#pragma unroll
-    for (int k = 0; k < 2 * RUN - 1; k++)
-        tree[k] = k < RUN ? values->at[k] : clinfo_operator(tree[2 * (k - RUN)], tree[2 * (k - RUN) + 1]);
-    return single(tree[2 * RUN - 2], 0, 0);
+    return join_runs(values, RUN, tree);
 }
 
 INLINE state summarize(const run *runs, ulong first, uint stride, T given) {
-    state known = summarize_run(&runs[0]);
-    for (int round = 1; round < ROUNDS; round++)
-        known = combine(known, summarize_run(&runs[round]));
-    return known;
+    T tree[2 * ROUNDS * RUN];
+    return join_runs(runs, ROUNDS * RUN, tree);
 }
