@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/locale.h"
 #include "query/platform.h"
 
 static void program_destroy(handle *self) {
@@ -97,14 +98,18 @@ static int core_swap_programs(lua_State *L) {
     return 1;
 }
 
-/* buildProgram(program, devices, options) -> status */
+/* buildProgram(program, devices, options) -> status
+ * Compilers are called in the C locale: in a Turkish one, Clang on Arm does not find its option -I. */
 static int core_build_program(lua_State *L) {
     cl_uint count;
     const char *options = check_string(L, 3, "the options", NULL);
     cl_device_id *ids = push_id_list(L, 2, &count);
     handle *self = check_program(L, 1);
     check_members(L, 2, context_of(self), ids, count);
-    lua_pushinteger(L, opencl.clBuildProgram(self->id, count, ids, options, NULL, NULL));
+    void *locale = os_enter_c_locale();
+    cl_int status = opencl.clBuildProgram(self->id, count, ids, options, NULL, NULL);
+    os_leave_c_locale(locale);
+    lua_pushinteger(L, status);
     return 1;
 }
 
@@ -132,9 +137,12 @@ static int core_compile_program(lua_State *L) {
         lua_pop(L, 1);
     }
     bool has_headers = header_count > 0;
-    lua_pushinteger(L, opencl.clCompileProgram(self->id, count, ids, options, header_count,
-                                               has_headers ? headers : NULL, has_headers ? names : NULL, NULL,
-                                               NULL));
+    void *locale = os_enter_c_locale();
+    cl_int status =
+        opencl.clCompileProgram(self->id, count, ids, options, header_count, has_headers ? headers : NULL,
+                                has_headers ? names : NULL, NULL, NULL);
+    os_leave_c_locale(locale);
+    lua_pushinteger(L, status);
     return 1;
 }
 
@@ -161,9 +169,12 @@ static void CL_CALLBACK keep_program(cl_program id, void *data) {
 }
 
 static cl_program call_linker(const link_request *request, mailbox *box, cl_int *status) {
-    return opencl.clLinkProgram(request->context, request->device_count, request->devices, request->options,
-                                request->input_count, request->inputs, box != NULL ? keep_program : NULL,
-                                (void *)box, status);
+    void *locale = os_enter_c_locale();
+    cl_program linked = opencl.clLinkProgram(request->context, request->device_count, request->devices,
+                                             request->options, request->input_count, request->inputs,
+                                             box != NULL ? keep_program : NULL, (void *)box, status);
+    os_leave_c_locale(locale);
+    return linked;
 }
 
 /* PoCL and Clover show the program of a failed link, which has the log, only to a callback. */

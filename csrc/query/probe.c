@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "os/job.h"
+#include "os/locale.h"
 #include "os/thread.h"
 #include "query/platform.h"
 
@@ -36,7 +37,9 @@ static void read_build_log(probe *self, cl_program program) {
 
 static void probe_program(probe *self, cl_program program) {
     self->step = "build program";
+    void *locale = os_enter_c_locale(); /* as for every build */
     self->status = opencl.clBuildProgram(program, 1, &self->device, NULL, NULL, NULL);
+    os_leave_c_locale(locale);
     if (self->status != CL_SUCCESS) {
         read_build_log(self, program);
         return;
