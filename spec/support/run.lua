@@ -77,8 +77,11 @@ local PATIENCE_SECONDS = 900
 -- PoCL prints this when it finds no clock for the processor, as under qemu.
 local NO_CLOCK = "pocl warning: encountered incomplete implementation in [^\n]*clGetDeviceInfo.c:%d+\n"
 
+-- The emulator itself prints this when its program crashes.
+local QEMU_CRASH = "qemu: uncaught target signal [^\n]*\n"
+
 local function output(path, binary)
-  local text = run.target == "aarch64" and run.read(path):gsub(NO_CLOCK, "") or run.read(path)
+  local text = run.target == "aarch64" and run.read(path):gsub(NO_CLOCK, ""):gsub(QEMU_CRASH, "") or run.read(path)
   return run.windows and not binary and text:gsub("\r\n", "\n") or text
 end
 

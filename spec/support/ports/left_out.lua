@@ -54,6 +54,16 @@ return {
     "reports/read/round_trip_spec.lua",
   },
   {
+    "aarch64",
+    "qemu 7.2 lets no process adopt its orphaned descendants",
+    "icd/isolate/run_spec.lua: leaves no process and no file when",
+  },
+  {
+    "aarch64",
+    "qemu 7.2 keeps a record of each page that a state reserves for the drivers' stacks, and runs out of memory",
+    "proof/threads_spec.lua: on the fake driver",
+  },
+  {
     "windows",
     "it starts a process for each of hundreds of calls, which takes too long under Wine",
     "proof/failures_spec.lua: the failure of each OpenCL call",
