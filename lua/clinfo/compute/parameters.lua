@@ -147,13 +147,21 @@ end
 
 ---@param notes clinfo.KernelNotes
 ---@param name string
----@return clinfo.Element? packet the type that a pipe carries, if the compiler tells it
-local function packetOf(notes, name)
+---@return clinfo.TypeFact? layout of a type that the source declares, if the compiler tells it
+local function layoutOf(notes, name)
   if elements.builtIn[name] or not probe.isTypeName(name) then
-    return elements.builtIn[name]
+    return nil
   end
   local scope = scopes.ofKernel(notes.program, notes.symbol)
-  return probe.layOut(scope, { [name] = {} }) and types.elementOf(scope.facts.types[name], name) or nil
+  return probe.layOut(scope, { [name] = {} }) and scope.facts.types[name] or nil
+end
+
+---@param notes clinfo.KernelNotes
+---@param name string
+---@return clinfo.Element? packet the type that a pipe carries, if the compiler tells it
+local function packetOf(notes, name)
+  local layout = layoutOf(notes, name)
+  return layout and types.elementOf(layout, name) or elements.builtIn[name]
 end
 
 ---Describes every parameter of a kernel that the core has just made.
@@ -235,11 +243,10 @@ end
 ---@return boolean hasChanged
 local function align(kernel, position)
   local notes = core.notesOf(kernel)
-  local scope, parameter = scopes.ofKernel(notes.program, notes.symbol), notes.signature and notes.signature[position]
+  local parameter = notes.signature and notes.signature[position]
   local name = parameter and resolve(notes, parameter) or "void"
-  local isStruct = name ~= "void" and not elements.builtIn[name] and probe.isTypeName(name)
-  local isKnown = isStruct and probe.layOut(scope, { [name] = {} })
-  return core.alignPointer(kernel, position, isKnown and scope.facts.types[name].alignment or 1)
+  local layout = name ~= "void" and layoutOf(notes, name)
+  return core.alignPointer(kernel, position, layout and layout.alignment or 1)
 end
 
 ---The core calls this when an argument needs a struct, or names a member, that it does not know. It then starts again,
