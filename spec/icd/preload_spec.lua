@@ -1,4 +1,5 @@
 local command = require "spec.support.command"
+local compiler = require "spec.support.compiler"
 local drivers = require "spec.support.drivers"
 local run = require "spec.support.run"
 
@@ -45,10 +46,7 @@ end)
 
 describe("a library beside the module", function()
   local function compile(source)
-    local folder = run.tempdir()
-    local file, path = run.write(folder .. "/beside.c", source), folder .. "/beside.so"
-    run.succeed { os.getenv "CC" or "cc", "-shared", "-fPIC", file, "-o", path, "-ldl" }
-    return path
+    return compiler.library(run.write(run.tempdir() .. "/beside.c", source), "-ldl")
   end
 
   local function play(code, preloaded)
