@@ -85,7 +85,8 @@ describe("an event", function()
     raises("the command failed", events[1].isComplete, events[1])
     assert.equal("ERROR", events[1]:getStatus())
     assert.equal("CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST", cl.getOpenCLErrorCodeString(blocker:getStatusCode()))
-    raises({ "could never run", "EVENTS_IN_WAIT_LIST (-14)" }, other.putMarker, other, blocker, nil)
+    raises({ "could never run", "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST (-14)" },
+      other.putMarker, other, blocker, nil)
   end)
 
   it("is never skipped for standing in something that is no list of events", function()
