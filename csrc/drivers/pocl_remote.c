@@ -24,10 +24,9 @@
 #define START_SECONDS 20.0
 #define WATCH_SECONDS 0.01
 #define MOST_DEVICES 256
-#define STACK_DEPTHS 4
-#define STACK_GAP ((size_t)128 << 10)
+#define LASTING_STACKS 64
 
-/* Every PoCL with a remote driver, from 5.0 to 7.2, needs perform_at_new_depth. */
+/* Every PoCL with a remote driver, from 5.0 to 7.2, needs lasting stacks. */
 #define LAST_MAJOR_WITH_STACK_FAULT 7
 
 /* The start of a struct that also holds one call's arguments and result. */
@@ -63,14 +62,27 @@ static const char *explain_loss(const void *id) {
                : NULL;
 }
 
-/* PoCL keeps a request on its caller's stack, and its network threads may write to it just after the call
- * has returned. Threads reuse stacks, so each call is made at another depth than the calls just before it. */
-static void perform_at_new_depth(call *self) {
+/* PoCL keeps a request on its caller's stack, and its network threads may write to it after the call has
+ * returned. The C library would unmap that stack or give it to the next thread, so the calls take turns on
+ * stacks that stay. A late write then finds one that is mapped, and nearly always idle. */
+typedef struct lasting_stack {
+    atomic_bool is_taken;
+    void *memory;
+} lasting_stack;
+
+/* NULL if the driver needs none, or if all are taken. */
+static lasting_stack *take_stack(void) {
+    static lasting_stack stacks[LASTING_STACKS];
     static atomic_uint turn;
-    volatile char gap[(turn++ % STACK_DEPTHS + 1) * STACK_GAP];
-    gap[0] = 0;
-    self->perform(self);
-    (void)gap[0];
+    for (int tries = 0; may_write_to_old_stacks && tries < LASTING_STACKS; tries++) {
+        lasting_stack *stack = &stacks[turn++ % LASTING_STACKS];
+        if (!atomic_exchange(&stack->is_taken, true)) {
+            if (stack->memory == NULL)
+                stack->memory = os_new_stack();
+            return stack;
+        }
+    }
+    return NULL;
 }
 
 /* The driver's network threads inherit the blocked SIGPIPE, so that a write to a server that is gone fails
@@ -78,7 +90,7 @@ static void perform_at_new_depth(call *self) {
 static void *run_thread(void *argument) {
     call *self = argument;
     os_block_broken_pipe();
-    (may_write_to_old_stacks ? perform_at_new_depth : self->perform)(self);
+    self->perform(self);
     return NULL;
 }
 
@@ -86,15 +98,17 @@ static void *run_thread(void *argument) {
 
 /* Without a deadline, the call has until its driver is lost. */
 static cl_int watch(call *self, const double *deadline) {
-    os_thread *thread = os_thread_start(run_thread, self);
-    if (thread == NULL)
-        return CL_OUT_OF_HOST_MEMORY;
-    while (!os_thread_join_within(thread, WATCH_SECONDS))
+    lasting_stack *stack = take_stack();
+    os_thread *thread = os_thread_start_on(stack != NULL ? stack->memory : NULL, run_thread, self);
+    cl_int status = thread != NULL ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    while (status == CL_SUCCESS && !os_thread_join_within(thread, WATCH_SECONDS))
         if (deadline != NULL ? os_clock() > *deadline : is_lost() && os_clock() > lost_at + GRACE_SECONDS) {
-            os_thread_abandon(thread);
+            os_thread_abandon(thread); /* with its stack */
             return CL_DEVICE_NOT_AVAILABLE;
         }
-    return CL_SUCCESS;
+    if (stack != NULL)
+        stack->is_taken = false;
+    return status;
 }
 
 static cl_int watch_start(call *self) {

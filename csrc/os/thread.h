@@ -19,6 +19,12 @@ typedef struct os_thread os_thread;
 os_thread *os_thread_start(void *(*run)(void *), void *context);
 void os_thread_join(os_thread *thread);
 
+/* Memory for one thread's stack at a time, which is never freed. NULL without memory, and on Windows. */
+void *os_new_stack(void);
+
+/* Starts a thread on such a stack, or on one of the system's for NULL. */
+os_thread *os_thread_start_on(void *stack, void *(*run)(void *), void *context);
+
 /* Joins the thread if it ends in time. Only Linux and Windows keep to the limit. */
 bool os_thread_join_within(os_thread *thread, double seconds);
 

@@ -1,17 +1,19 @@
 -- pocld listens on every interface, so it is only ever started through scripts/remote, in a network namespace.
 local broken = require "spec.support.broken"
+local compiler = require "spec.support.compiler"
 local fake = require "spec.support.fake"
 local run = require "spec.support.run"
 
-local function remote(argv)
+local function remote(argv, env)
   if run.command({ "unshare", "--map-root-user", "--net", "--pid", "--fork", "true" }).status ~= 0 then
     run.skip "namespaces are not allowed here"
   elseif run.command({ "sh", "-c", "command -v micromamba" }).status ~= 0 then
     run.skip "micromamba, which installs PoCL-Remote, is absent"
   end
-  local mark = run.tempdir()
-  local result = run.command(argv, { env = { MARK = mark } })
-  assert.same({}, broken.survivorsWith("MARK=" .. mark))
+  env = env or {}
+  env.MARK = run.tempdir()
+  local result = run.command(argv, { env = env })
+  assert.same({}, broken.survivorsWith("MARK=" .. env.MARK))
   return result
 end
 
@@ -49,8 +51,8 @@ local PRELUDE = [[
   end
 ]]
 
-local function script(code)
-  local result = remote { "scripts/remote", run.write(run.tempdir() .. "/script.lua", PRELUDE .. code) }
+local function script(code, env)
+  local result = remote({ "scripts/remote", run.write(run.tempdir() .. "/script.lua", PRELUDE .. code) }, env)
   assert.equal(0, result.status, result.stderr)
   return result.stdout
 end
@@ -71,6 +73,20 @@ describe("devices on PoCL-Remote servers", function()
       print(device.address, value, event:getDuration() > 0)
       for line in io.popen "ip -brief link show up":lines() do print(line:match "%S+") end]])
   end)
+
+  -- The driver's writer then stamps a request whose call has returned. By default glibc keeps some threads' stacks.
+  for stacks, tunables in pairs { keeps = false, frees = "glibc.pthread.stack_cache_size=0" } do
+    it(("work when answers overtake the driver's writer, and the C library %s old stacks"):format(stacks), function()
+      local preloaded = (os.getenv "LD_PRELOAD" or "") .. " " .. compiler.library "spec/support/late_writer.c"
+      -- Without the pauses, the next call's stack would take the place of the one that is gone.
+      assert.equal("26\n", script([[
+        local function pause(...) os.execute "sleep 0.2"; return ... end
+        local queue, kernel, buffer = pause(prepare(pause(cl.listCLDevices())[1]))
+        pause(queue:launch(kernel, 1, nil, buffer, 3))
+        print(queue:read(buffer)[1])
+        pause(queue:release())]], { LD_PRELOAD = preloaded, GLIBC_TUNABLES = tunables }))
+    end)
+  end
 
   it("pass on the script's status", function()
     assert.equal(7, remote { "scripts/remote", "-e", "os.exit(7)" }.status)

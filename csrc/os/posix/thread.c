@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -33,18 +34,43 @@ struct os_thread {
     pthread_t id;
 };
 
-os_thread *os_thread_start(void *(*run)(void *), void *context) {
-    pthread_attr_t *attributes = NULL;
-#ifdef __APPLE__
-    pthread_attr_t large; /* the default there is 512 KiB */
-    if (pthread_attr_init(&large) == 0 && pthread_attr_setstacksize(&large, OS_STACK_SIZE) == 0)
-        attributes = &large;
-#endif
+static os_thread *start(const pthread_attr_t *attributes, void *(*run)(void *), void *context) {
     os_thread *thread = malloc(sizeof *thread);
     if (thread != NULL && pthread_create(&thread->id, attributes, run, context) == 0)
         return thread;
     free(thread);
     return NULL;
+}
+
+os_thread *os_thread_start(void *(*run)(void *), void *context) {
+#ifdef __APPLE__
+    pthread_attr_t large; /* the default there is 512 KiB */
+    if (pthread_attr_init(&large) == 0 && pthread_attr_setstacksize(&large, OS_STACK_SIZE) == 0)
+        return start(&large, run, context);
+#endif
+    return start(NULL, run, context);
+}
+
+/* Its lowest page stops an overflow. */
+void *os_new_stack(void) {
+    void *stack = mmap(NULL, OS_STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (stack == MAP_FAILED)
+        return NULL;
+#ifdef MADV_NOHUGEPAGE
+    madvise(stack, OS_STACK_SIZE, MADV_NOHUGEPAGE); /* a thread uses a few small pages of it */
+#endif
+    mprotect(stack, (size_t)sysconf(_SC_PAGESIZE), PROT_NONE);
+    return stack;
+}
+
+os_thread *os_thread_start_on(void *stack, void *(*run)(void *), void *context) {
+    pthread_attr_t attributes;
+    if (stack == NULL || pthread_attr_init(&attributes) != 0)
+        return os_thread_start(run, context);
+    pthread_attr_setstack(&attributes, stack, OS_STACK_SIZE);
+    os_thread *thread = start(&attributes, run, context);
+    pthread_attr_destroy(&attributes);
+    return thread;
 }
 
 void os_thread_join(os_thread *thread) {

@@ -51,6 +51,16 @@ os_thread *os_thread_start(void *(*run)(void *), void *context) {
     return NULL;
 }
 
+/* Windows starts no thread on given memory. */
+void *os_new_stack(void) {
+    return NULL;
+}
+
+os_thread *os_thread_start_on(void *stack, void *(*run)(void *), void *context) {
+    (void)stack;
+    return os_thread_start(run, context);
+}
+
 static bool join(os_thread *thread, DWORD milliseconds) {
     if (WaitForSingleObject(thread->handle, milliseconds) == WAIT_TIMEOUT)
         return false;
