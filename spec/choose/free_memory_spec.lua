@@ -1,9 +1,9 @@
 local cards = require "spec.support.cards"
 local cl = require "clinfo"
+local compiler = require "spec.support.compiler"
 local compute = require "spec.support.compute"
 local core = require "clinfo.core"
 local fake = require "spec.support.fake"
-local host = require "spec.support.host"
 local run = require "spec.support.run"
 local system = require "spec.support.system"
 
@@ -53,8 +53,7 @@ describe("an NVIDIA card's free memory", function()
   local folder
 
   lazy_setup(function()
-    folder = run.tempdir()
-    host.shell('${CC:-cc} -shared -fPIC -o "$0/libnvidia-ml.so.1" spec/support/nvml.c', folder)
+    folder = compiler.folderWith("libnvidia-ml.so.1", "spec/support/nvml.c")
   end)
 
   -- `known` has the free bytes for each of NVML's keys; the script finds the first one's file in FILE.
@@ -107,8 +106,7 @@ describe("an NVIDIA card's free memory", function()
     assert.equal("nil\tNVML has lost the card\n", (withNvml(ASK, platform, { ["0000:01:00.0"] = -15 })))
     assert.equal("nil\tNVML failed with error 999\n", (withNvml(ASK, platform, {}, { FAKE_NVML_START = 999 })))
     assert.matches("^nil\t.*no UUID or PCI address", (withNvml(ASK, cards.cuda(cards.geforce()), {})))
-    local empty = run.tempdir()
-    host.shell('${CC:-cc} -shared -o "$0/libnvidia-ml.so.1" -x c /dev/null', empty)
+    local empty = compiler.folderWith("libnvidia-ml.so.1", "-x", "c", "/dev/null")
     assert.matches("^nil\t.*NVML is not installed", (withNvml(ASK, platform, {}, { LD_LIBRARY_PATH = empty })))
   end)
 

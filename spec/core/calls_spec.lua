@@ -1,3 +1,4 @@
+local compiler = require "spec.support.compiler"
 local compute = require "spec.support.compute"
 local fake = require "spec.support.fake"
 local functions = require "clinfo.compat.capabilities.functions"
@@ -11,16 +12,14 @@ end
 
 -- Adds to `env` a loader that has only the calls for which `has(name, version)` is true.
 local function withLoader(env, has)
-  local folder = run.tempdir()
   local lines = { "#include <dlfcn.h>", ("#define REAL dlopen(%q, RTLD_LAZY)"):format(loaders.file "ocl-icd") }
   for name, version in pairs(versions) do
     lines[#lines + 1] = has(name, version) and (([[
       static void (*find_@(void))(void) { return (void (*)(void))dlsym(REAL, "@"); }
       void @(void) __attribute__((ifunc("find_@")));]]):gsub("@", name)) or nil
   end
-  local source = run.write(folder .. "/loader.c", table.concat(lines, "\n"))
-  run.succeed { os.getenv "CC" or "cc", "-shared", "-fPIC", source, "-ldl", "-o", folder .. "/libOpenCL.so.1" }
-  env.LD_LIBRARY_PATH = folder
+  local source = run.write(run.tempdir() .. "/loader.c", table.concat(lines, "\n"))
+  env.LD_LIBRARY_PATH = compiler.folderWith("libOpenCL.so.1", source, "-ldl")
   return env
 end
 

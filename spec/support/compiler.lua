@@ -20,6 +20,11 @@ function compiler.library(...)
   return compile("library.so", "-shared -fPIC", ...)
 end
 
+-- Likewise the folder of one with this name, for LD_LIBRARY_PATH.
+function compiler.folderWith(name, ...)
+  return compile(name, "-shared -fPIC", ...):match "(.*)/"
+end
+
 -- The path of a command that runs a new program, which is linked with Lua. The arguments go to the compiler.
 function compiler.program(...)
   local path = compile(run.windows and "program.exe" or "program", "-std=c11 " .. LUA_LIBRARY, ...)
