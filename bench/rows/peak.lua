@@ -1,6 +1,5 @@
 -- device:benchmark() beside the best of clpeak's vector widths, and the time that it takes. The two are meters with
 -- kernels of their own, so this shows whether they agree about the device, and not which is faster.
-local cl = require "clinfo"
 local core = require "clinfo.core"
 local process = require "bench.process"
 local results = require "bench.results"
@@ -12,16 +11,19 @@ local CHILD = [[
   local result = require "clinfo".select():benchmark { progress = false }
   print(result.flops, result.doubleFlops or 0, result.bandwidth)]]
 
-local device = assert(cl.select())
+-- A child names the device too: a driver that this process kept open could start faster in the rounds.
+local platform, device, deviceType = process.ask([[lua5.4 -e '
+  local device = require "clinfo".select()
+  print(device.platform.index, device.index, device.type)']]):match "(%d+)\t(%d+)\t(.*)"
+local hasClpeak = process.has "clpeak"
 
 ---@param test string
 ---@return number? best nil without clpeak, or if it has no figure
 local function clpeak(test)
-  if not process.has "clpeak" then
+  if not hasClpeak then
     return nil
   end
-  local command = "clpeak -p %d -d %d --%s"
-  local output <close> = assert(io.popen(command:format(device.platform.index, device.index, test)))
+  local output <close> = assert(io.popen(("clpeak -p %s -d %s --%s"):format(platform, device, test)))
   local best
   for giga in output:read("a"):gmatch "\n%s*%l+%d*%s*: ([%d.]+)" do
     best = math.max(best or 0, giga * 1e9)
@@ -50,7 +52,7 @@ local function forEachRound(test)
   return repeated
 end
 
-local isGPU = device.type == "GPU"
+local isGPU = deviceType == "GPU"
 
 ---@param title string
 ---@param unit string
